@@ -16,6 +16,7 @@ from helpers.report.document import Report
 from helpers.report.reading import read_predictions
 from helpers.stats.calibration import calibration_summary
 from helpers.stats.intervals import compare_predictions, cv_interval, metric_intervals
+from helpers.stats.means import compare_means, mean_interval
 from helpers.stats.payoff import Payoff
 from helpers.stats.thresholds import choose_threshold, profit_curve
 
@@ -28,6 +29,7 @@ __all__ = [
     "check_answer",
     "choose_threshold",
     "clean_customers",
+    "compare_means",
     "compare_predictions",
     "cv_interval",
     "evaluation_report",
@@ -36,6 +38,7 @@ __all__ = [
     "load_dataset",
     "make_customers",
     "make_scores",
+    "mean_interval",
     "metric_intervals",
     "plot_estimates",
     "plot_splits",

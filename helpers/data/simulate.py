@@ -1,7 +1,6 @@
 """Simulated data, for experiments that need to know the truth."""
 
 from functools import cache
-from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit, logit, ndtri
 
-from helpers.inputs import RandomState
+from helpers.inputs import RandomState, check_count, check_share
 
 PLANS = ("basic", "standard", "premium")
 CITIES = ("Bengaluru", "Chennai", "Delhi", "Kolkata", "Mumbai")
@@ -46,7 +45,8 @@ def make_scores(
     >>> int(y.sum())
     35
     """
-    _check_size_and_rate(n_samples, prevalence, "prevalence")
+    check_count(n_samples, "n_samples")
+    check_share(prevalence, "prevalence")
     if not 0.5 <= auc < 1:
         raise ValueError(
             f"auc must be at least 0.5 and below 1, not {auc}: calibrated "
@@ -91,7 +91,8 @@ def make_customers(
     >>> print(f"{customers['true_probability'].mean():.2f}")
     0.14
     """
-    _check_size_and_rate(n_samples, churn_rate, "churn_rate")
+    check_count(n_samples, "n_samples")
+    check_share(churn_rate, "churn_rate")
     rng = np.random.default_rng(random_state)
     customers = _draw_profiles(n_samples, rng)
     probability = expit(_intercept(float(churn_rate)) + _risk(customers))
@@ -146,13 +147,3 @@ def _intercept(churn_rate: float) -> float:
     # not depend on who else was drawn.
     risk = _risk(_draw_profiles(200_000, np.random.default_rng(0)))
     return float(brentq(lambda shift: expit(shift + risk).mean() - churn_rate, -99, 99))
-
-
-def _check_size_and_rate(n_samples: object, rate: float, rate_name: str) -> None:
-    if not isinstance(n_samples, Integral) or int(n_samples) < 1:
-        raise ValueError(f"n_samples must be an integer of 1 or more, not {n_samples!r}.")
-    if not 0 < rate < 1:
-        raise ValueError(
-            f"{rate_name} must be a share between 0 and 1, such as 0.14 for 14%, "
-            f"not {rate}."
-        )

@@ -68,8 +68,8 @@ def plot_estimates(
         mean = values.mean()
         ax.plot(mean, row, "D", color="white", mec=COLORS.truth, ms=7, zorder=3)
         label = f"mean {mean:,.{decimals}f}"
-        ax.text(mean, row - 0.25, label, ha="center", fontsize=9, bbox=backing)
-    ax.set_yticks(range(n_methods), [str(name) for name in estimates.columns])
+        ax.text(mean, row - 0.25, label, ha="center", size=9, c=COLORS.truth, bbox=backing)
+    ax.set_yticks(range(n_methods), [*map(str, estimates.columns)], parse_math=False)
     ax.set_ylim(n_methods - 0.6, -0.85)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
@@ -150,4 +150,4 @@ def plot_splits(
 def _new_axes(height: float) -> Axes:
     import matplotlib.pyplot as plt
 
-    return plt.subplots(figsize=(7, height))[1]
+    return plt.subplots(figsize=(7, height), subplot_kw={"facecolor": "white"})[1]

@@ -36,33 +36,10 @@ def use_style() -> None:
     ...     mpl.rcParams["axes.titlelocation"]
     'left'
     """
-    import matplotlib as mpl
-    from cycler import cycler
+    from matplotlib import rcsetup, style
 
-    mpl.rcParams.update(
-        {
-            "figure.figsize": (7, 3.6),
-            "figure.dpi": 120,
-            "figure.facecolor": "white",
-            "figure.constrained_layout.use": True,
-            "figure.titlesize": 11.5,
-            "figure.titleweight": "bold",
-            "font.size": 10,
-            "axes.titlesize": 11.5,
-            "axes.titleweight": "bold",
-            "axes.titlelocation": "left",
-            "axes.titlepad": 12,
-            "axes.edgecolor": "#555555",
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.axisbelow": True,
-            "axes.prop_cycle": cycler(color=COLORS.others),
-            "grid.color": "#e4e4e4",
-            "lines.linewidth": 2,
-            "lines.markersize": 5,
-            "legend.frameon": False,
-        }
-    )
+    style.use("helpers.figures.book")
+    style.use({"axes.prop_cycle": rcsetup.cycler(color=COLORS.others)})
 
 
 def reference_line(
@@ -98,22 +75,11 @@ def reference_line(
     if kind not in styles:
         raise ValueError(f"kind must be 'truth' or 'baseline', not {kind!r}.")
     color, dashes = styles[kind]
-    if x is not None and y is None:
-        line = ax.axvline(x)
-        text = ax.annotate(
-            label, (x, 1), (4, 0), ("data", "axes fraction"), "offset points", va="top"
-        )
-    elif y is not None and x is None:
-        line = ax.axhline(y)
-        text = ax.annotate(
-            label,
-            (1, y),
-            (4, 0),
-            ("axes fraction", "data"),
-            "offset points",
-            va="center",
-        )
-    else:
+    if (x is None) == (y is None):
         raise ValueError("Give either x, for a vertical line, or y, for a horizontal one.")
+    line = ax.axhline(y or 0) if x is None else ax.axvline(x)
     line.set(color=color, linestyle=dashes, linewidth=1.3)
-    text.set(color=color, fontsize=9)
+    at, side = ((1, y or 0), "center") if x is None else ((x, 1), "top")
+    units = ("axes fraction", "data") if x is None else ("data", "axes fraction")
+    text = ax.annotate(label, at, (4, 0), units, "offset points", va=side)
+    text.set(color=color, fontsize=9, parse_math=False)

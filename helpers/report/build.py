@@ -1,21 +1,18 @@
 """From a binary classifier's predictions to a decision, in plain words."""
 
 import warnings
-from typing import cast
+from collections.abc import Mapping
 
-import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers import inputs
-from helpers.inputs import Array, RandomState
+from helpers.inputs import RandomState, SlipWarning, check_share
 from helpers.report import wording
-from helpers.report.document import Report
-from helpers.report.evidence import Evidence
-from helpers.report.findings import findings
+from helpers.report.document import Heading, Report
+from helpers.report.evidence import Evidence, Options
+from helpers.report.findings import findings, of_a_slip
+from helpers.report.segments import measure, numbered
+from helpers.stats.given import Given
 from helpers.stats.payoff import Payoff, check_payoff
-
-MOST_SEGMENTS = 50
 
 
 def evaluation_report(
@@ -24,14 +21,17 @@ def evaluation_report(
     *,
     payoff: Payoff | None = None,
     threshold: float | None = None,
-    validation: tuple[ArrayLike, ArrayLike] | None = None,
-    segments: ArrayLike | None = None,
+    validation: tuple[ArrayLike, ...] | None = None,
+    segments: ArrayLike | Mapping[str, ArrayLike] | None = None,
     pos_label: object = None,
+    sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     confidence_level: float = 0.95,
     n_resamples: int = 2000,
     random_state: RandomState = 0,
     progress: bool = False,
+    title: str | None = None,
+    currency: str = "₹",
 ) -> Report:
     """Say whether a binary classifier is worth acting on, with the evidence.
 
@@ -47,21 +47,30 @@ def evaluation_report(
         The gain from each kind of row.
     threshold : float, optional
         One that you fixed beforehand. A row is flagged at or above it.
-    validation : (labels, scores), optional
-        Other rows, which the model was not fitted on.
-    segments : array-like or DataFrame, optional
+    validation : (labels, scores) or (labels, scores, weights), optional
+        Other rows, which the model was not fitted on. If they were down-sampled, they
+        need weights of their own.
+    segments : array-like, DataFrame or dict, optional
         One or more columns to break the results down by, each with at most 50 values.
-    pos_label, groups, confidence_level, n_resamples, random_state, progress
-        As for `metric_intervals`. The groups are those of the test rows.
+    pos_label, sample_weight, groups, confidence_level, n_resamples, random_state, progress
+        As for `metric_intervals`. The weights and groups are those of the test rows.
+    title : str, optional
+        By default it is made from the name of ``y_true``, if that is a Series.
+    currency : str
+        Written before each amount of money, as in ``"$"`` or ``"EUR "``.
 
     Returns
     -------
     Report
-        It shows itself in Jupyter, and has ``threshold``, ``findings``, ``to_html()`` and
-        ``to_markdown()``. A finding's ``code`` is one of ``too_few_positives``,
-        ``too_few_negatives``, ``validation_is_test``, ``base_rate_shift``,
-        ``suspiciously_perfect``, ``inverted_scores``, ``hard_labels``, ``miscalibrated``,
-        ``weak_segment`` and ``no_threshold_pays``.
+        It shows itself in Jupyter. A finding's ``code`` is one of these:
+
+        - of the rows, ``too_few_positives``, ``too_few_negatives``,
+          ``validation_is_test``, ``base_rate_shift`` and ``score_shift``;
+        - of the scores, ``suspiciously_perfect``, ``inverted_scores``, ``hard_labels`` and
+          ``miscalibrated``;
+        - of the segments, ``weak_segment`` and ``unequal_error_rates``;
+        - of the decision, ``cost_as_gain``, ``threshold_off_scale`` and
+          ``no_threshold_pays``.
 
     Examples
     --------
@@ -71,73 +80,48 @@ def evaluation_report(
     >>> round(report.threshold, 3), [finding.code for finding in report.findings]
     (0.417, ['miscalibrated'])
     """
-    if payoff is not None:
-        check_payoff(payoff).break_even  # noqa: B018 (it refuses costs written as gains)
-    named = None if segments is None else _named(segments)
-    arrays = inputs.as_arrays(y_true=y_true, y_score=y_score, groups=groups, segments=named)
-    labels, y = arrays["y_true"], inputs.as_positive(arrays["y_true"], pos_label)
-    score = inputs.as_numbers(arrays["y_score"], "y_score")
-    hard_labels = bool(np.isin(score, [0, 1]).all()) or inputs.are_labels(score, labels)
-    evidence = Evidence(
-        y,
-        arrays["y_score"] if arrays["y_score"].dtype == np.float32 else score,
-        hard_labels,
-        payoff,
-        threshold,
-        None if validation is None else _validation(validation, pos_label),
-        {} if named is None else _segments(pd.DataFrame(named)),
-        arrays.get("groups"),
-        {
-            "confidence_level": confidence_level,
-            "n_resamples": n_resamples,
-            "random_state": random_state,
-            "progress": progress,
-        },
-    )
+    check_share(confidence_level, "confidence_level")
+    outcome = getattr(y_true, "name", None) or ""
+    # read_predictions turns No and Yes into 0 and 1, and leaves a note of their spelling.
+    spelled = getattr(y_true, "attrs", {}).get("spellings", {}).get(outcome, [])
+    pos_label = spelled.index(pos_label) if pos_label in spelled else pos_label
+    cuts = [] if segments is None else [*numbered(segments)]
+    columns: dict[str, object] = {"y_true": y_true, "y_score": y_score}
+    columns |= {f"segments[{name!r}]": codes for name, codes, _ in cuts}
+    test = Given(columns, sample_weight, groups, pos_label, threshold, payoff)
+    options: Options = {"confidence_level": confidence_level, "n_resamples": n_resamples}
+    options |= {"random_state": random_state, "progress": progress}
+
     # The helpers' warnings belong in the report, where its readers will see them.
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        warnings.simplefilter("ignore", inputs.HardLabelsWarning)  # it has a finding
-        found = findings(evidence)
+        if payoff is not None:
+            check_payoff(payoff).break_even  # noqa: B018 (it refuses a payoff without one)
+        other = None if validation is None else _validation(validation, pos_label)
+        evidence = Evidence(test, other, options)
+        slips = {w.message.args for w in caught if isinstance(w.message, SlipWarning)}
+        kept = zip(cuts, [*test.columns.values()][2:], strict=True)
+        tables = {name: measure(evidence, codes, names) for (name, _, names), codes in kept}
+        found = [*findings(evidence, tables), *(of_a_slip(*s) for s in sorted(slips))]
+        judged = evidence.gain() if payoff and evidence.flags is not None else None
         blocks = [
-            *wording.verdict(evidence, found),
+            Heading(title or f"Evaluation report: {outcome}".removesuffix(": "), 1),
+            *wording.opening(evidence, found, outcome or "the label", spelled),
+            *wording.decision(evidence, judged, currency),
             *wording.list_findings(found),
-            *wording.details(evidence, labels[y.argmax()]),
+            *wording.details(evidence, tables),
         ]
-    blocks += wording.notes(warning.message for warning in caught)
-    chosen = evidence.rule[0]
-    return Report(None if chosen is None else float(chosen), found, blocks)
+    blocks += wording.notes(w.message for w in caught if w.category is not SlipWarning)
+    return Report(judged[2] if judged else "no_decision", evidence.threshold, found, blocks)
 
 
-def _validation(pair: object, pos_label: object) -> tuple[Array, Array]:
-    if not isinstance(pair, tuple | list) or len(pair) != 2:
-        raise TypeError("validation must be a pair: validation=(labels, scores).")
+def _validation(parts: object, pos_label: object) -> Given:
+    if not isinstance(parts, tuple | list) or len(parts) not in (2, 3):
+        raise TypeError("validation must be a pair, (labels, scores), with weights if any.")
+    labels, scores, weights = [*parts, None][:3]
     try:
-        arrays = inputs.as_arrays(y_true=pair[0], y_score=pair[1])
-        positive = inputs.as_positive(arrays["y_true"], pos_label)
-        return positive, inputs.as_numbers(arrays["y_score"], "y_score")
+        rows = Given({"y_true": labels, "y_score": scores}, weights, None, pos_label)
+        rows.scores("y_score")
     except (TypeError, ValueError) as error:
         raise type(error)(f"In validation, {error}") from None
-
-
-def _named(segments: object) -> "pd.DataFrame | Array":
-    """Segments as text. A gap is a segment too, and often a telling one."""
-    if isinstance(segments, str):
-        raise TypeError(f"Pass the column itself, as in segments=table[{segments!r}].")
-    table = pd.DataFrame(cast(Array, segments))
-    table = table.astype(object).where(table.notna(), "(missing)").astype(str)
-    # A list or an array has no index to be checked, so it must not gain one.
-    return table if isinstance(segments, pd.Series | pd.DataFrame) else table.to_numpy()
-
-
-def _segments(table: pd.DataFrame) -> dict[str, Array]:
-    columns = {}
-    for name, values in table.items():
-        title = name if isinstance(name, str) else f"segment {name}".removesuffix(" 0")
-        if values.nunique() > MOST_SEGMENTS:
-            raise ValueError(
-                f"{title} has {values.nunique():,} values, more than {MOST_SEGMENTS}. "
-                "Merge rare ones, or band numbers with pandas.qcut."
-            )
-        columns[title] = values.to_numpy()
-    return columns
+    return rows

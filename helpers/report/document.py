@@ -2,25 +2,16 @@
 
 import base64
 import html
+import os
 import re
 from dataclasses import dataclass, field
+from importlib.resources import files
 from itertools import groupby
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, cast
+from urllib.parse import quote
 
 import pandas as pd
-
-TITLE = "Evaluation report"
-STYLE = """
-body { font: 16px/1.5 Georgia, serif; color: #1a1a1a; background: #fff;
-       max-width: 46rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }
-h2 { font-size: 1.25rem; margin: 1.8rem 0 0.5rem; break-after: avoid; }
-table { border-collapse: collapse; font: 0.85rem/1.4 sans-serif; margin: 1rem 0; }
-th, td { border-bottom: 1px solid #ccc; padding: 0.35rem 0.7rem; text-align: right; }
-th:first-child, td:first-child { text-align: left; }
-img { max-width: 100%; }
-tr, img, p { break-inside: avoid; }
-@media print { body { font-size: 11pt; margin: 0; max-width: none; } }
-"""
 
 
 class Finding(NamedTuple):
@@ -34,11 +25,12 @@ class Finding(NamedTuple):
 
 class Heading(NamedTuple):
     text: str
+    level: int = 2
 
 
 class Paragraph(NamedTuple):
-    lead: str  # set in bold
-    text: str = ""
+    text: str
+    lead: str = ""  # goes first, in bold
 
 
 class Picture(NamedTuple):
@@ -57,6 +49,11 @@ class Report:
 
     Attributes
     ----------
+    verdict : str
+        ``"act"`` if the flags clearly earn more than flagging nobody or everybody.
+        ``"do_not_act"`` or ``"flag_everybody"`` if that plan is clearly no worse.
+        ``"unsettled"`` if these rows cannot tell, and ``"no_decision"`` without a payoff or
+        a threshold to judge. It takes the inputs on trust, so read ``findings`` too.
     threshold : float or None
         The threshold that was judged. ``inf`` flags nobody, and None means no decision.
     findings : list
@@ -70,23 +67,39 @@ class Report:
     'inverted_scores'
     """
 
+    verdict: str
     threshold: float | None
     findings: list[Finding]
     _blocks: list[Block] = field(repr=False)
 
     def to_html(self) -> str:
         """One page that needs no other file."""
-        body = "\n".join(_html(block, level=2) for block in self._blocks)
+        title, body = cast(Heading, self._blocks[0]).text, _fragment(self._blocks, 0)
+        style = files("helpers.report").joinpath("report.css").read_text("utf-8")
         return (
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-            f"<title>{TITLE}</title>\n<style>{STYLE}</style>\n</head>\n"
-            f"<body>\n<main>\n<h1>{TITLE}</h1>\n{body}\n</main>\n</body>\n</html>\n"
+            f"<title>{html.escape(title)}</title>\n<style>{style}</style>\n</head>\n"
+            f"<body>\n<main>\n{body}\n</main>\n</body>\n</html>\n"
         )
 
-    def to_markdown(self) -> str:
-        """The same report as Markdown, with its figure embedded."""
-        return "\n\n".join([f"# {TITLE}", *map(_markdown, self._blocks)]) + "\n"
+    def to_markdown(self, *, figure: bool | str | os.PathLike[str] = True) -> str:
+        """The same report as Markdown.
+
+        Parameters
+        ----------
+        figure : bool or path
+            True embeds the figure, as some 100,000 characters, and False leaves it out. A
+            path such as ``"out/curves.png"`` saves it as a new file and links to it by
+            name, so save the Markdown in the same folder.
+        """
+        blocks = [b for b in self._blocks if figure or not isinstance(b, Picture)]
+        link = ""
+        if not isinstance(figure, bool):
+            with open(figure, "xb") as file:  # which never overwrites
+                file.writelines(b.png for b in blocks if isinstance(b, Picture))
+            link = quote(Path(figure).name)
+        return "\n\n".join(_markdown(b, link) for b in blocks) + "\n"
 
     def _repr_html_(self) -> str:
         return _fragment(self._blocks)
@@ -109,18 +122,19 @@ def _base64(picture: Picture) -> str:
     return base64.b64encode(picture.png).decode()
 
 
-def _fragment(blocks: list[Block]) -> str:
-    body = "\n".join(_html(block, level=3) for block in blocks)
+def _fragment(blocks: list[Block], demoted: int = 2) -> str:
+    """In a notebook the headings are demoted, to sit under the notebook's own."""
+    body = "\n".join(_html(block, demoted) for block in blocks)
     return f'<div class="evaluation-report">\n{body}\n</div>'
 
 
-def _html(block: Block, level: int) -> str:
+def _html(block: Block, demoted: int) -> str:
     def text(value: object) -> str:
         # In a tag of its own, a dollar or a backslash cannot start a formula in Jupyter.
         return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(value)))
 
     if isinstance(block, Heading):
-        return f"<h{level}>{text(block.text)}</h{level}>"
+        return "<h{0}>{1}</h{0}>".format(block.level + demoted, text(block.text))
     if isinstance(block, Paragraph):
         lead = f"<strong>{text(block.lead)}</strong> " if block.lead else ""
         return f"<p>{lead}{text(block.text)}</p>"
@@ -135,19 +149,17 @@ def _html(block: Block, level: int) -> str:
     return f'<div style="overflow-x: auto" tabindex="0">{table}</div>'
 
 
-def _markdown(block: Block) -> str:
+def _markdown(block: Block, link: str = "") -> str:
     def text(value: object) -> str:
         special = r"[\\`*_\[\]<>|#$~&!@{}]|:(?=\S)|(?<=www)\."
         return re.sub(special, r"\\\g<0>", " ".join(str(value).split()), flags=re.I)
 
     if isinstance(block, Heading):
-        return f"## {text(block.text)}"
+        return f"{'#' * block.level} {text(block.text)}"
     if isinstance(block, Paragraph):
-        return (
-            (f"**{text(block.lead)}** " if block.lead else "") + text(block.text)
-        ).strip()
+        return f"**{text(block.lead)}** " * bool(block.lead) + text(block.text)
     if isinstance(block, Picture):
-        return f"![{text(block.alt)}](data:image/png;base64,{_base64(block)})"
+        return f"![{text(block.alt)}]({link or 'data:image/png;base64,' + _base64(block)})"
     rows = [" | ".join(map(text, cells)) for cells in [block.columns, *block.to_numpy()]]
     rows.insert(1, " | ".join(["---"] + ["--:"] * (block.shape[1] - 1)))
     return "\n".join(f"| {row} |" for row in rows)

@@ -1,78 +1,77 @@
-"""Everything that a report measures, by calling the other helpers."""
+"""What a report measures on all its rows, by calling the other helpers."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
-from helpers import inputs
-from helpers.inputs import Array
-from helpers.stats.calibration import calibration_summary
-from helpers.stats.formulas import FEW_EVENTS
-from helpers.stats.intervals import compare_predictions, metric_intervals
-from helpers.stats.method import share_interval
-from helpers.stats.payoff import Payoff
-from helpers.stats.resampling import Resampler
+from helpers.inputs import Array, check_threshold, outside_0_to_1
+from helpers.stats.calibration import brier_parts, slope_and_level
+from helpers.stats.formulas import for_share
+from helpers.stats.given import Given
+from helpers.stats.intervals import metric_intervals
+from helpers.stats.payoff import Payoff, stakes
+from helpers.stats.sampling import Sampling
 from helpers.stats.thresholds import choose_threshold, profit_curve
+
+Options = dict[str, Any]  # the confidence level, and how to resample
+Which = Any  # a mask of rows, or ... for them all
 
 ROUND_ABOVE = 100_000  # rows; rounding then makes the noise floor quick to simulate
 
 
-@dataclass
+class Range(NamedTuple):
+    estimate: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    baseline: float = np.nan
+
+    def __format__(self, form: str) -> str:
+        text = f"{self.estimate:{form}} ({self.low:{form}} to {self.high:{form}})"
+        return "–" if np.isnan(self.low) else text
+
+    def is_above(self, other: Range, stretch: float) -> bool:
+        """By more than noise, as measured by the two intervals when so stretched."""
+        noise = np.hypot(self.estimate - self.low, other.high - other.estimate)
+        return bool(self.estimate - other.estimate > stretch * noise)
+
+
 class Evidence:
-    y: Array
-    score: Array
-    hard_labels: bool
-    payoff: Payoff | None
-    given_threshold: float | None
-    validation: tuple[Array, Array] | None
-    segments: dict[str, Array]
-    groups: Array | None
-    options: dict[str, Any]  # the confidence level, and how to resample
+    def __init__(self, test: Given, validation: Given | None, options: Options) -> None:
+        self.test, self.validation, self.options = test, validation, options
+        self.y, self.score, self.payoff = test.positive, test.ranks("y_score"), test.payoff
+        self.sampling, self.level = test.sampling, options["confidence_level"]
+        self.are_hard = test.are_hard("y_score")
+        self.are_probabilities = not (self.are_hard or outside_0_to_1(self.score).any())
+        self.search: pd.Series[float] | None = None  # on the validation rows, if any
+        self.threshold, self.source = self._rule()
+        self.flags = None if self.threshold is None else self.score >= self.threshold
 
-    @cached_property
-    def are_probabilities(self) -> bool:
-        slack = inputs.ROUNDING_SLACK
-        in_range = self.score.min() >= -slack and self.score.max() <= 1 + slack
-        return bool(in_range) and not self.hard_labels
-
-    @cached_property
-    def reused_share(self) -> float:
-        """The share of the smaller set of rows that is in the other, if beyond chance."""
-        if self.validation is None:
-            return 0
-        small, large = sorted(
-            (pd.Series(s + 1j * y) for y, s in [(self.y, self.score), self.validation]),
-            key=len,
-        )
-        if np.array_equal(np.sort(small), np.sort(large)):
-            return 1
-        # Rounded scores match by chance, about as often as they do within one set.
-        chance, shared = large.duplicated(keep=False).mean(), small.isin(large).mean()
-        margin = 0.1 + 4 * np.sqrt(chance * (1 - chance) / len(small))
-        return float(shared) if shared > chance + margin else 0
-
-    @cached_property
-    def rule(self) -> tuple[float | None, str]:
+    def _rule(self) -> tuple[float | None, str]:
         """The threshold, and a sentence on where it came from. Never from the test rows."""
-        if self.given_threshold is not None:
-            return self.given_threshold, "You gave this threshold."
+        if (given := self.test.threshold) is not None:
+            return check_threshold(given, self.score), "You gave this threshold."
         if self.payoff is None:
             return None, "To get a decision, give a payoff or a threshold."
-        if self.hard_labels:
-            return max(self.score.max(), 1), "The hard labels were taken as the flags."
-        if self.validation is not None and not self.reused_share:
-            found = choose_threshold(*self.validation, payoff=self.payoff, **self.options)
-            ends = f"{as_threshold(found['low'])} to {as_threshold(found['high'])}"
-            return found["threshold"], (
-                f"The threshold was chosen on {len(self.validation[0]):,} validation rows, "
-                f"whose resamples chose from {ends}."
+        if self.are_hard:
+            higher = self.test.y_true.max() if self.test.are_labels("y_score") else 1
+            return float(higher), "The hard labels were taken as the flags."
+        if (other := self.validation) and not self.reused_share:
+            options: Options = dict(self.options, sample_weight=other.sampling.weight)
+            y, score = other.positive, other.scores("y_score")
+            self.search = choose_threshold(y, score, payoff=self.payoff, **options)
+            _, low, high = map(self.printed, self.search)
+            kind = "unweighted " * (self.sampling.is_weighted > other.sampling.is_weighted)
+            return float(self.search["threshold"]), (
+                f"The threshold was chosen on {len(y):,} {kind}validation rows, "
+                f"whose resamples chose from {low} to {high}."
             )
         if self.are_probabilities:
-            break_even = self.payoff.break_even
-            return np.inf if break_even > 1 else break_even, (
+            return np.inf if self.payoff.break_even > 1 else self.payoff.break_even, (
                 "The threshold is the payoff's break-even, which assumes that the "
                 "probabilities are calibrated."
             )
@@ -81,101 +80,93 @@ class Evidence:
             "threshold. Give one, or give separate validation rows."
         )
 
-    @cached_property
-    def flags(self) -> Array | None:
-        if (threshold := self.rule[0]) is None:
-            return None
-        return inputs.as_flags(self.score, "y_score", self.y, self.y, threshold)
+    def printed(self, threshold: float) -> str:
+        """As typed if it is short, or else with enough figures to flag the same rows."""
+        scores = self.score, (self.validation or self.test).scores("y_score")
+        for n_figures in range(10 if float(f"{threshold:.10g}") == threshold else 4, 18):
+            shown = float(f"{threshold:.{n_figures}g}")
+            if all(np.array_equal(s >= shown, s >= float(threshold)) for s in scores):
+                break
+        return np.format_float_positional(shown, trim="-").replace("inf", "flagging nobody")
+
+    def rate(self, marked: Array, among: Which = ...) -> float:
+        """The share of the rows, or of some of them, that are marked."""
+        return self.sampling.among(among).mean(marked[among])
+
+    def share(self, marked: Array, sampling: Sampling) -> Range:
+        if len(marked) == 0:
+            return Range()
+        return Range(sampling.mean(marked), *for_share(marked, sampling, self.level)[:2])
+
+    def measure(
+        self, values: Array, *names: str, among: Which = ..., payoff: Payoff | None = None
+    ) -> dict[str, Range]:
+        rows, part = (self.y[among], values[among]), self.sampling.among(among)
+        options: Options = dict(self.options, sample_weight=part.weight, groups=part.groups)
+        table = metric_intervals(*rows, metrics=names, payoff=payoff, **options)
+        return {name: Range(*table.loc[name][[*Range._fields]]) for name in names}
 
     @cached_property
-    def metrics(self) -> pd.DataFrame:
-        names = ["roc_auc", "average_precision"]
-        names += ["brier", "log_loss"] * self.are_probabilities
-        tables = [self._intervals(self.y, self.score, names, self.groups)]
+    def reused_share(self) -> float:
+        """The share of the smaller set of rows that is in the other, if beyond chance."""
+        if self.validation is None:
+            return 0
+        sets = sorted([self.test, self.validation], key=lambda rows: len(rows.y_true))
+        small, large = (pd.Series(r.scores("y_score") + 1j * r.positive) for r in sets)
+        if np.array_equal(np.sort(small), np.sort(large)):
+            return 1
+        # Rounded scores match by chance, about as often as they do within one set.
+        chance, shared = large.duplicated(keep=False).mean(), small.isin(large).mean()
+        margin = 0.1 + 4 * np.sqrt(chance * (1 - chance) / len(small))
+        return float(shared) if shared > chance + margin else 0
+
+    @cached_property
+    def metrics(self) -> dict[str, Range]:
+        losses = ["brier", "log_loss"] if self.are_probabilities else []
+        found = self.measure(self.score, "roc_auc", "average_precision", *losses)
         if self.flags is not None:
-            names = ["flag_rate", "precision", "recall", "specificity", "accuracy"]
-            if not self.flags.any():
-                names.remove("precision")
-            tables.append(self._intervals(self.y, self.flags, names, self.groups))
-        return pd.concat(tables)
+            names = ["flag_rate", "precision"] if self.flags.any() else ["flag_rate"]
+            found |= self.measure(self.flags, *names, "recall", "specificity", "accuracy")
+        return found
+
+    @property
+    def auc(self) -> Range:
+        return self.metrics["roc_auc"]
 
     @cached_property
-    def calibration(self) -> "pd.Series[float] | None":
+    def calibration(self) -> dict[str, float]:
+        """Empty unless the scores are probabilities. Two tests share the false alarms."""
         if not self.are_probabilities:
-            return None
-        proba = self.score.round(4) if len(self.y) > ROUND_ABOVE else self.score
-        settings = {key: self.options[key] for key in ("confidence_level", "random_state")}
-        summary = calibration_summary(self.y, proba, **settings)
-        if self.groups is not None:  # at worst, a whole group is worth one row
-            summary["noise_floor"] *= len(self.y) / len(pd.unique(self.groups))
-        return summary
+            return {}
+        y, proba, each = self.y, self.score.astype(float).clip(0, 1), (1 + self.level) / 2
+        pooled = expit(logit(proba).round(3)) if len(y) > ROUND_ABOVE else proba
+        found = brier_parts(y, pooled, self.sampling, each, self.options["random_state"])
+        found |= slope_and_level(y, proba, self.sampling, self.level)
+        bent = found["bent"] = found["p_value"] < 1 - each
+        return found | {"fails": bent or found["miscalibration"] > found["noise_floor"]}
 
     @cached_property
     def profits(self) -> pd.DataFrame | None:
         if self.payoff is None:
             return None
-        return profit_curve(self.y, self.score, payoff=self.payoff)
+        options: Options = {"payoff": self.payoff, "sample_weight": self.sampling.weight}
+        return profit_curve(self.y, self.score, **options)
 
-    def gain(self, worth: float = 1) -> tuple[str, "pd.Series[float]"]:
-        """The better plan without a model, and the flags' gain over it for each 1,000 rows.
+    def gain(self, worth: float = 1) -> tuple[str, Range, str]:
+        """The better plan without a model, the flags' gain over it, and the verdict.
 
-        What a hit earns over a miss is first multiplied by `worth`.
+        The gain is for each 1,000 rows, with a hit's benefit multiplied by `worth`.
         """
         assert self.payoff is not None and self.flags is not None
-        benefit = worth * (self.payoff.tp - self.payoff.fn)
-        payoff, rate = replace(self.payoff, tp=self.payoff.fn + benefit), self.y.mean()
-        everybody = rate * benefit > (1 - rate) * (payoff.tn - payoff.fp)
-        plan, columns = np.full(len(self.y), everybody), ["difference", "low", "high"]
-        found = pd.Series(0.0, index=columns)
-        if not np.array_equal(plan, self.flags):
-            options = {"payoff": payoff, "groups": self.groups, **self.options}
-            table = compare_predictions(
-                self.y, self.flags, plan, metrics="profit", **options
-            )
-            found = 1000 * table[columns].iloc[0]
-        return "flagging everybody" if everybody else "flagging nobody", found
-
-    @cached_property
-    def base_rates(self) -> pd.DataFrame | None:
-        if self.validation is None:
-            return None
-        sets = {"test": (self.y, self.groups), "validation": (self.validation[0], None)}
-        resampling = dict(self.options)
-        level, rates = resampling.pop("confidence_level"), {}
-        for name, (y, groups) in sets.items():
-            interval = share_interval(y, level, Resampler(groups, **resampling))
-            rates[name] = {"estimate": y.mean(), "low": interval.low, "high": interval.high}
-        return pd.DataFrame(rates).T
-
-    @cached_property
-    def by_segment(self) -> dict[str, pd.DataFrame]:
-        return {
-            column: pd.DataFrame(
-                {name: self._segment(values == name) for name in sorted(set(values))}
-            ).T
-            for column, values in self.segments.items()
-        }
-
-    def _segment(self, rows: Array) -> dict[str, float]:
-        y = self.y[rows]
-        found = dict.fromkeys(["estimate", "low", "high", "flagged", "recall"], np.nan)
-        groups = None if self.groups is None else self.groups[rows]
-        enough = min(y.sum(), (~y).sum()) >= FEW_EVENTS
-        if enough and (groups is None or len(pd.unique(groups)) >= FEW_EVENTS):
-            auc = self._intervals(y, self.score[rows], ["roc_auc"], groups).iloc[0]
-            found |= {key: auc[key] for key in ("estimate", "low", "high")}
-        if self.flags is not None:
-            found["flagged"] = self.flags[rows].mean()
-            found["recall"] = self.flags[rows][y].mean() if y.any() else np.nan
-        return {"rows": len(y), "positives": y.sum(), **found}
-
-    def _intervals(
-        self, y: Array, predictions: Array, names: list[str], groups: Array | None
-    ) -> pd.DataFrame:
-        return metric_intervals(
-            y, predictions, metrics=names, groups=groups, **self.options
-        )
-
-
-def as_threshold(value: float) -> str:
-    return "flagging nobody" if value == np.inf else f"{value:.4g}"
+        benefit, harm = np.multiply(stakes(self.payoff), [worth, 1])
+        # Counted from that plan, only the rows on which the flags depart from it matter.
+        plan, refusal, payoff = "nobody", "do_not_act", Payoff(tp=benefit, fp=-harm)
+        if self.rate(self.y) * benefit > self.rate(~self.y) * harm:
+            plan, payoff = "everybody", Payoff(fn=-benefit, tn=harm)
+            refusal = "flag_everybody"
+        elif self.threshold == np.inf:
+            in_doubt = self.search is not None and self.search["low"] < np.inf
+            return plan, Range(0, 0, 0), "unsettled" if in_doubt else refusal
+        (profit,) = self.measure(self.flags, "profit", payoff=payoff).values()
+        verdict = "act" if profit.low > 0 else "unsettled" if profit.high > 0 else refusal
+        return plan, Range(*1000 * np.array(profit)), verdict

@@ -6,7 +6,6 @@ import io
 from typing import TYPE_CHECKING
 
 import numpy as np
-from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from helpers.figures.style import COLORS, use_style
@@ -28,6 +27,7 @@ def picture(evidence: Evidence) -> Picture:
         panels["profit"] = _profit
     n_rows, png = (len(panels) + 1) // 2, io.BytesIO()
     with mpl.rc_context():
+        mpl.rcdefaults()  # since the page is white, whatever the reader's own style
         use_style()
         figure = Figure(figsize=(7, 3 * n_rows))
         for place, (name, draw) in enumerate(panels.items(), start=1):
@@ -51,36 +51,40 @@ def _mark(ax: Axes, x: float, y: float) -> None:
 
 
 def _roc(ax: Axes, evidence: Evidence) -> None:
-    ax.plot(*roc_curve(evidence.y, evidence.score)[:2], color=COLORS.honest)
+    y, flags, weight = evidence.y, evidence.flags, evidence.sampling.weight
+    ax.plot(*roc_curve(y, evidence.score, sample_weight=weight)[:2], color=COLORS.honest)
     _baseline(ax, (0, 1))
-    if evidence.flags is not None:
-        _mark(ax, evidence.flags[~evidence.y].mean(), evidence.flags[evidence.y].mean())
+    if flags is not None:
+        _mark(ax, evidence.rate(flags, ~y), evidence.rate(flags, y))
     ax.set(xlabel="false positive rate", ylabel="recall")
 
 
 def _precision_recall(ax: Axes, evidence: Evidence) -> None:
-    y, flags = evidence.y, evidence.flags
-    precision, recall, _ = precision_recall_curve(y, evidence.score, drop_intermediate=True)
+    y, flags, rate = evidence.y, evidence.flags, evidence.rate
+    precision, recall, _ = precision_recall_curve(
+        y, evidence.score, sample_weight=evidence.sampling.weight, drop_intermediate=True
+    )
     precision[-1] = precision[-2]  # the end point at precision 1 belongs to no threshold
     ax.step(recall, precision, where="post", color=COLORS.honest, lw=1.5)
-    _baseline(ax, (y.mean(), y.mean()))
+    _baseline(ax, (rate(y), rate(y)))
     if flags is not None and flags.any():
-        _mark(ax, flags[y].mean(), y[flags].mean())
+        _mark(ax, rate(flags, y), rate(y, flags))
     ax.set(xlabel="recall", ylabel="precision", ylim=(0, 1.05))
 
 
 def _reliability(ax: Axes, evidence: Evidence) -> None:
-    n_bins = int(np.clip(len(evidence.y) // 50, 3, 10))
-    observed, predicted = calibration_curve(
-        evidence.y, evidence.score.clip(0, 1), n_bins=n_bins, strategy="quantile"
-    )
-    ax.plot(predicted, observed, "o-", color=COLORS.honest)
+    # By hand, since scikit-learn's calibration_curve takes no weights.
+    y, score = evidence.y, evidence.score
+    edges = np.quantile(score, np.linspace(0, 1, np.clip(len(y) // 50, 3, 10) + 1))
+    bins = edges[1:-1].searchsorted(score)
+    points = [[evidence.rate(v, bins == b) for b in np.unique(bins)] for v in (score, y)]
+    ax.plot(*points, "o-", color=COLORS.honest)
     ax.plot([0, 1], [0, 1], "--", color=COLORS.truth, lw=1.3, label="calibrated")
     ax.set(xlabel="predicted (bins of equal count)", ylabel="observed share")
 
 
 def _profit(ax: Axes, evidence: Evidence) -> None:
-    curve, n_rows = evidence.profits, len(evidence.y)
+    curve, n_rows = evidence.profits, evidence.sampling.weight.sum()
     assert curve is not None
     share = curve["flagged"].to_numpy() / n_rows
     profit = 1000 * curve["profit"].to_numpy() / n_rows
@@ -89,8 +93,8 @@ def _profit(ax: Axes, evidence: Evidence) -> None:
     _baseline(ax, (baseline, baseline))
     marked = baseline
     if evidence.flags is not None:
-        marked = np.interp(evidence.flags.mean(), share, profit)
-        _mark(ax, evidence.flags.mean(), marked)
+        marked = np.interp(evidence.rate(evidence.flags), share, profit)
+        _mark(ax, evidence.rate(evidence.flags), marked)
     # Zoom in on the peak and the mark, which a deep loss elsewhere would flatten.
     if (height := profit.max() - min(baseline, marked)) > 0:
         bottom = max(profit.min() - height / 10, profit.max() - 3 * height)

@@ -1,122 +1,83 @@
-"""The faults that a report looks for."""
+"""The faults that a report looks for. Their words are in findings.toml."""
 
+import math
+import tomllib
 from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from typing import Any
 
 import numpy as np
+from scipy.stats import ks_2samp
 
 from helpers.report.document import Finding
 from helpers.report.evidence import Evidence
+from helpers.report.segments import Table, unequal_errors
+from helpers.stats.sampling import SMALL_CLASS
 
-FEWEST_OF_A_CLASS = 20
 TOO_GOOD = 0.99
 
 
-def findings(evidence: Evidence) -> list[Finding]:
-    checks = (_of_the_rows, _of_the_scores, _of_the_segments, _of_the_payoff)
-    return [finding for check in checks for finding in check(evidence)]
+@cache
+def kinds() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "findings.toml").read_text("utf-8"))
+
+
+def findings(evidence: Evidence, tables: dict[str, Table]) -> Iterator[Finding]:
+    yield from [*_of_the_rows(evidence), *_of_the_scores(evidence)]
+    for column, table in tables.items():
+        yield from _of_the_segments(evidence, column, table)
+
+
+def of_a_slip(code: str, fact: str, advice: str) -> Finding:
+    return Finding(code, fact, advice, kinds()[code]["chapter"])
+
+
+def _finding(code: str, *facts: object) -> Finding:
+    kind = kinds()[code]
+    return Finding(code, kind["evidence"].format(*facts), kind["advice"], kind["chapter"])
 
 
 def _of_the_rows(evidence: Evidence) -> Iterator[Finding]:
-    for name, count in [
-        ("positives", evidence.y.sum()),
-        ("negatives", np.sum(~evidence.y)),
-    ]:
-        if count < FEWEST_OF_A_CLASS:
-            yield Finding(
-                f"too_few_{name}",
-                f"The number of {name} is only {count}.",
-                f"Collect more {name}. Until then, even the intervals are rough.",
-                13,
-            )
+    for name, rows in [("positives", evidence.y), ("negatives", ~evidence.y)]:
+        if rows.sum() < SMALL_CLASS:
+            yield _finding(f"too_few_{name}", rows.sum())
     if evidence.reused_share:
-        yield Finding(
-            "validation_is_test",
-            f"The validation and test rows overlap: {evidence.reused_share:.0%} of the "
-            "smaller set has the same label and score as a row of the other.",
-            "They were not used to choose a threshold. Give rows that are separate.",
-            11,
-        )
-        return
-    rates = evidence.base_rates
-    if rates is not None and rates["low"].max() > rates["high"].min():
-        test, validation = rates["estimate"]
-        yield Finding(
-            "base_rate_shift",
-            f"Positives are {validation:.1%} of the validation rows and {test:.1%} of the "
-            "test rows, which is more than chance explains.",
-            "Find out which is like the rows that the model will meet. A threshold chosen "
-            "at one base rate is wrong at another.",
-            17,
-        )
+        yield _finding("validation_is_test", evidence.reused_share)
+    elif evidence.validation:
+        sets = evidence.validation, evidence.test
+        rates = [evidence.share(rows.positive, rows.sampling) for rows in sets]
+        if max(rate.low for rate in rates) > min(rate.high for rate in rates):
+            yield _finding("base_rate_shift", *(rate.estimate for rate in rates))
+        # The negatives alone, since down-sampling moves the mix of the classes.
+        a, b = (rows.scores("y_score")[~rows.positive] for rows in sets)
+        gap, spreads = ks_2samp(a, b, method="asymp"), (np.ptp(a), np.ptp(b))
+        if gap.pvalue < 0.001 and (gap.statistic > 0.5 or max(spreads) > 20 * min(spreads)):
+            yield _finding("score_shift", a.mean(), b.mean())
 
 
 def _of_the_scores(evidence: Evidence) -> Iterator[Finding]:
-    auc = evidence.metrics.loc["roc_auc"].to_dict()
-    if auc["estimate"] >= TOO_GOOD:
-        yield Finding(
-            "suspiciously_perfect",
-            f"The AUC is {auc['estimate']:.3f}.",
-            "Unless the task is known to be easy, look for a leak: training rows among "
-            "these, near-copies, or a feature written after the outcome.",
-            5,
-        )
-    if auc["high"] < 0.5:
-        yield Finding(
-            "inverted_scores",
-            f"The AUC is {auc['estimate']:.3f}, which is clearly worse than guessing.",
-            "Check pos_label, and which column of predict_proba was saved.",
-            8,
-        )
-    if evidence.hard_labels:
-        yield Finding(
-            "hard_labels",
-            "The scores are hard labels, so AUC and average precision judge one threshold.",
-            "Save the output of predict_proba or decision_function instead of predict.",
-            8,
-        )
-    summary = evidence.calibration
-    if summary is not None and summary["miscalibration"] > summary["noise_floor"]:
-        yield Finding(
-            "miscalibrated",
-            f"Miscalibration is {summary['miscalibration']:.2g}, above its noise floor of "
-            f"{summary['noise_floor']:.2g}, beside a discrimination of "
-            f"{summary['discrimination']:.2g}. The mean probability is "
-            f"{summary['mean_predicted']:.3g}, against an observed rate of "
-            f"{summary['observed_rate']:.3g}.",
-            "Recalibrate before reading the scores as probabilities. A threshold chosen on "
-            "validation rows does not need them to be calibrated.",
-            12,
-        )
+    if evidence.auc.estimate >= TOO_GOOD:
+        yield _finding("suspiciously_perfect", evidence.auc.estimate)
+    if evidence.auc.high < 0.5:
+        yield _finding("inverted_scores", evidence.auc.estimate)
+    if (summary := evidence.calibration).get("fails"):
+        slope = f" The slope is {summary['slope']:.2f}, where 1 is right."
+        yield _finding("miscalibrated", summary, slope * math.isfinite(summary["slope"]))
+    if evidence.profits is not None and evidence.profits["profit"].idxmax() == 0:
+        yield _finding("no_threshold_pays", "test")
+    elif evidence.search is not None and evidence.threshold == np.inf:
+        yield _finding("no_threshold_pays", "validation")
 
 
-def _of_the_segments(evidence: Evidence) -> Iterator[Finding]:
-    overall = evidence.metrics.loc["roc_auc"].to_dict()
-    for column, table in evidence.by_segment.items():
-        # Pooling segments with different base rates lifts the overall AUC above all of
-        # theirs, so a segment must also trail another. Demanding clear water between
-        # intervals is cautious, which offsets looking at many.
-        bar = min(table["low"].max(), overall["estimate"])
-        for name, row in table[table["high"] < bar].iterrows():
-            yield Finding(
-                "weak_segment",
-                f"Where {column} is {name}, the AUC is {row['estimate']:.2f} "
-                f"({row['low']:.2f} to {row['high']:.2f}), against "
-                f"{overall['estimate']:.2f} overall.",
-                "Look at these rows. Decide whether the model should be used for them.",
-                17,
-            )
-
-
-def _of_the_payoff(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.profits is None:
-        return
-    profit = evidence.profits["profit"]
-    none_here = profit.max() <= profit.iloc[0]
-    if none_here or (evidence.given_threshold is None and evidence.rule[0] == np.inf):
-        yield Finding(
-            "no_threshold_pays",
-            f"On the {'test' if none_here else 'validation'} rows, no threshold earns more "
-            "than flagging nobody.",
-            "Do not act at these payoffs. It needs a cheaper action or a better model.",
-            11,
-        )
+def _of_the_segments(evidence: Evidence, column: str, table: Table) -> Iterator[Finding]:
+    # Pooling segments with different base rates lifts the overall AUC above all of theirs,
+    # so a segment must also trail another. Demanding clear water between intervals is
+    # cautious, which offsets looking at many.
+    overall = evidence.auc.estimate
+    bar = min(overall, np.nanmax([0, *(row["AUC"].low for row in table)]))
+    for row in table:
+        if row["AUC"].high < bar:
+            yield _finding("weak_segment", column, row["Segment"], row["AUC"], overall)
+    if gaps := " ".join(unequal_errors(column, table, evidence.level)):
+        yield _finding("unequal_error_rates", gaps)

@@ -1,49 +1,75 @@
 """Read a file of predictions, as spreadsheets and people really save one."""
 
+import bz2
 import csv
+import gzip
 import io
+import lzma
 import os
+import re
+import zlib
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
+from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 
-from helpers.inputs import warn
+from helpers.inputs import Array, warn
+from helpers.report.columns import NUMBER, as_labels, as_other, as_scores
 
-LARGEST_FILE = 2_000_000_000
+Record = tuple[int, list[str]]
+
+# Together these keep reading a file, and a report on it, within about 4 GB of memory.
+MOST_BYTES, MOST_LINES, MOST_VALUES = 500_000_000, 5_000_000, 50_000_000
+TOO_LARGE = "The file is over the limit of {}. Save fewer columns, or a sample of the rows."
+STRAY_QUOTE = (
+    "Line {} opens a quotation that is never properly closed. Remove the stray quote mark, "
+    "or if it is a ditto mark, write the value out."
+)
 HEADER_WITHIN = 50  # lines
-DELIMITERS = ",;\t"
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-NUMBER = r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:\s*%|[eE][-+]?[0-9]+)?"
-NO, YES = ("0", "0.0", "0,0", "no", "false"), ("1", "1.0", "1,0", "yes", "true")
-GAPS = ("na", "n/a", "#n/a", "nan", "<na>", "null")
+OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+NOT_TEXT = {
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): ("a workbook or a zip file", "read_excel"),
+    (b"PAR1",): ("a Parquet file", "read_parquet"),
+    (b"ARROW1",): ("a Feather file", "read_feather"),
+}
 
 
 def read_predictions(
-    path: str | os.PathLike[str], *, label: str, score: str, encoding: str | None = None
+    path: str | os.PathLike[str],
+    *,
+    label: str,
+    score: str,
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> pd.DataFrame:
     """Read a CSV or TSV file that has a label and a score for each row.
 
-    Commas, semicolons or tabs may separate the columns. Title rows, empty rows, stray
-    spaces, decimal commas and percent signs are understood. No other row is left out:
-    one that cannot be read is an error that names its line. The limit is 2 GB.
+    Commas, semicolons, tabs or spaces may separate the columns. Title rows, empty rows,
+    stray spaces, decimal commas, percent signs and R's row names are understood. No other
+    row is left out: one that cannot be read is an error that names its line. The limits
+    are 500 MB of text, 5 million lines and 50 million values.
 
     Parameters
     ----------
     path : str or path
-        The file.
+        The file. It is unpacked if its name ends in ``.gz``, ``.bz2`` or ``.xz``.
     label, score : str
         The headers of the two columns, in any letter case.
     encoding : str, optional
-        Such as ``"cp1251"``. By default UTF-8, UTF-16 or, with a warning, Windows-1252.
+        Such as ``"cp1251"``. By default, the one that a byte-order mark names, or else
+        UTF-8, or else, with a warning, Windows-1252.
+    decimal : {".", ","}, optional
+        The decimal mark, for a file in which the other one marks thousands.
 
     Returns
     -------
     DataFrame
         All the columns, with those two under the names given. The score is a float.
-        Labels of 0/1, yes/no or true/false become 0 and 1, and others stay text.
+        Labels of 0/1, yes/no or true/false become 0 and 1, and others stay text. Another
+        column stays text if numbers would merge two of its values, such as 007 and 7.
 
     Examples
     --------
@@ -54,71 +80,59 @@ def read_predictions(
     """
     if _key(label) == _key(score):
         raise ValueError(f"label and score are both {label!r}. Name two different columns.")
-    lines = io.StringIO(_text(Path(path), encoding), newline="").readlines()
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
+    lines = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", _text(Path(path), encoding))
     start, delimiter, header = _find_header(lines, label, score)
+    header, cells, line_numbers = _cells(lines, start, delimiter, header, score)
+    del lines
 
-    # The rows are first written out tidily, so that pandas sees one kind of file.
-    tidy, line_numbers, decimal = io.StringIO(), [], "."
-    writer, score_at = csv.writer(tidy), header.index(score)
-    writer.writerow(header)
-    for line_number, cells in _rows(lines, start + 1, delimiter):
-        if any(cells[len(header) :]):
-            raise ValueError(
-                f"Line {line_number} has more values than the header has names. "
-                f"Put quotes round any value that contains {delimiter!r}."
-            )
-        cells = (cells + [""] * len(header))[: len(header)]
-        decimal = "," if "," in cells[score_at] else decimal
-        writer.writerow(cells)
-        line_numbers.append(line_number)
-    if not line_numbers:
-        raise ValueError(f"There are no rows under the header on line {start + 1}.")
-    tidy.seek(0)
-    table = pd.read_csv(
-        tidy,
-        dtype={label: str, score: str},
-        decimal=decimal,
-        keep_default_na=False,  # a segment may really be called "None" or "NA"
-        na_values=[""],
-        low_memory=False,
-    ).set_axis(line_numbers)
-    table[label], table[score] = _labels(table[label]), _scores(table[score])
+    def text(place: int) -> "pd.Series[str]":
+        values = cells[line_numbers - 1, place].astype(object)
+        values[values == ""] = np.nan  # and only that: a segment may really be called "NA"
+        return pd.Series(values, line_numbers, name=header[place])
+
+    places = {name: header.index(name) for name in (label, score)}
+    labels, spellings = as_labels(text(places[label]))
+    scores, mark = as_scores(text(places[score]), delimiter, decimal)
+    columns = {places[label]: labels, places[score]: scores}
+    for place, name in enumerate(header):
+        if name not in places:
+            columns[place] = as_other(text(place), delimiter, decimal, mark)
+        elif (cells[:, place] != cells[:, places[name]]).any():
+            raise ValueError(f"Two columns are {name!r}, and they differ. Rename one.")
+    # pandas names the unnamed columns, and numbers those that share a name.
+    names = [*pd.read_csv(io.StringIO(pd.DataFrame(columns=header).to_csv(index=False)))]
+    table = pd.DataFrame({names[at]: columns[at] for at in sorted(columns)}, copy=False)
+    table.attrs["spellings"] = {label: spellings}  # for a report to quote
     return table.reset_index(drop=True)
 
 
 def _text(path: Path, encoding: str | None) -> str:
-    if path.stat().st_size > LARGEST_FILE:
-        raise ValueError(
-            f"{path.name} is over the limit of 2 GB. Save only the columns that you need, "
-            "or a random sample of the rows."
-        )
-    data = path.read_bytes()
-    if data.startswith(WORKBOOK_STARTS):
-        raise ValueError(
-            f"{path.name} is a workbook or a zip file. Save the sheet as CSV, or load it "
-            "with pandas.read_excel and pass its columns to evaluation_report."
-        )
+    from bs4.dammit import UnicodeDammit  # which is slow to load
+
+    with OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+        try:
+            data = file.read(MOST_BYTES + 1)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+            raise ValueError(f"{path.name} is damaged or misnamed: {error}") from None
+    for starts, (kind, reader) in NOT_TEXT.items():
+        if data.startswith(starts):
+            raise ValueError(
+                f"{path.name} is {kind}. Save it as CSV, or load it with pandas.{reader} "
+                "and pass its columns to evaluation_report."
+            )
+    if len(data) > MOST_BYTES or max(data.count(b"\n"), data.count(b"\r")) > MOST_LINES + 1:
+        raise ValueError(TOO_LARGE.format("500 MB or 5 million lines"))
     if encoding is not None:
         try:
-            return data.decode(encoding).removeprefix("\ufeff")
+            return str(data.decode(encoding).removeprefix("\ufeff"))
         except UnicodeError as error:
-            raise ValueError(
-                f"{path.name} is not in {encoding}: {error}. Try another encoding=."
-            ) from None
-    pages = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    matches = charset_normalizer.from_bytes(data, cp_isolation=pages)
-    # On a short file Windows-1252 can outrank UTF-8, which seldom fits by accident.
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
-        raise ValueError(
-            f"{path.name} does not read as UTF-8, UTF-16 or Windows-1252 text. "
-            "Save it as CSV in UTF-8, or name its encoding with encoding=."
-        )
-    if match.encoding == "cp1252" and not data.isascii():
-        warn(
-            f"Windows-1252 was assumed for {path.name}. If text looks odd, pass encoding=."
-        )
-    return str(match).removeprefix("\ufeff")
+            raise ValueError(f"{path.name} is not in {encoding}: {error}.") from None
+    found = UnicodeDammit(data or b"\n", user_encodings=["utf-8", "Windows-1252"])
+    if "Utf" not in (assumed := str(found.original_encoding).title()):
+        warn(f"{assumed} was assumed for {path.name}. If text looks odd, pass encoding=.")
+    return found.unicode_markup or ""
 
 
 def _key(name: str) -> str:
@@ -126,86 +140,81 @@ def _key(name: str) -> str:
 
 
 def _find_header(lines: list[str], label: str, score: str) -> tuple[int, str, list[str]]:
-    """The first line that names both columns, its delimiter, and its names."""
+    """Of the first row that names both columns: its last line, delimiter and names."""
+    wanted = {_key(label): label, _key(score): score}
     widest: list[str] = []
-    for position, line in enumerate(lines[:HEADER_WITHIN]):
-        for delimiter in DELIMITERS:
-            for _, names in _rows([line], 0, delimiter):
-                while not names[-1]:
-                    names.pop()
-                keys = [_key(name) for name in names]
-                if _key(label) in keys and _key(score) in keys:
-                    for wanted in (label, score):
-                        if keys.count(_key(wanted)) > 1:
-                            raise ValueError(f"Two columns are {wanted!r}. Rename one.")
-                        names[keys.index(_key(wanted))] = wanted
-                    return position, delimiter, names
-                widest = max(widest, names, key=len)
+    starts = range(min(len(lines), HEADER_WITHIN))
+    # Spaces come last, or a title that mentions both columns would pass for the header.
+    for start, delimiter in [*product(starts, ",;\t"), *product(starts, " ")]:
+        end, cells = next(_records(lines[: start + HEADER_WITHIN], start, delimiter))
+        names = [wanted.get(_key(name), " ".join(name.split())) for name in cells]
+        while names and not names[-1]:
+            names.pop()
+        if label in names and score in names:
+            return end, delimiter, names
+        if delimiter != " " or len(widest) < 2:
+            widest = max(widest, names, key=len)
     if not widest:
         raise ValueError("The file is empty, or begins with nothing but empty lines.")
-    absent = [name for name in (label, score) if _key(name) not in map(_key, widest)]
+    absent = " or ".join(repr(name) for name in (label, score) if name not in widest)
     raise ValueError(
-        f"There is no column {' or '.join(map(repr, absent))}. The columns found are "
-        f"{', '.join(map(repr, widest))}. Pass two of them as label= and score=."
+        f"There is no column {absent}. The columns found are {str(widest)[1:-1][:2000]}. "
+        "Pass two of them as label= and score= or, if they look garbled, pass encoding=."
     )
 
 
-def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The line number and stripped cells of each row that is not empty."""
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
-    first = start
+def _records(lines: list[str], start: int, delimiter: str) -> Iterator[Record]:
+    """The number of each record's last line, and its stripped cells."""
+    rows = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
+    end = start
     try:
-        for row in reader:
-            end = start + reader.line_num
-            if end > first + 1:  # a stray quote must not swallow the rows after it
-                next(csv.reader(lines[first:end], reader.dialect, strict=True))
-            if any(cells := [cell.strip() for cell in row]):
-                yield first + 1, cells
-            first = end
+        for row in rows:
+            end = start + rows.line_num
+            yield end, [cell.strip() for cell in row]
     except csv.Error:
+        raise ValueError(STRAY_QUOTE.format(end + 1)) from None
+
+
+def _cells(
+    lines: list[str], start: int, delimiter: str, header: list[str], score: str
+) -> tuple[list[str], Array, Array]:
+    """The header, a row of text for each line, and the lines that are not empty."""
+    width, at = len(header), header.index(score)
+    if len(lines) * width > MOST_VALUES:
+        raise ValueError(TOO_LARGE.format("50 million values"))
+    # One column to spare, which R's row names would fill.
+    cells = np.empty((len(lines), width + 1), np.dtypes.StringDType())
+    lengths, first = np.zeros(len(lines), int), start
+    for end, row in _records(lines, start, delimiter):
+        is_odd = end > first + 1 or len(row) < width
+        if is_odd and _has_stray_quote(lines[first:end], delimiter, at):
+            raise ValueError(STRAY_QUOTE.format(first + 1))
+        while row and not row[-1]:
+            row.pop()
+        cells[first, : len(row)], lengths[first], first = row[: width + 1], len(row), end
+    (rows,) = lengths.nonzero()
+    if len(rows) == 0:
+        raise ValueError(f"There are no rows under the header on line {start}.")
+    # After a comma, a spare value may be a number's decimals, unless R quoted the name.
+    may_be_r = delimiter != "," or lines[rows[0]][0] == '"'
+    if may_be_r and (lengths[rows] > width).all() and len(set(cells[rows, 0])) == len(rows):
+        header = ["", *header]
+    faulty = (lengths > len(header)) | ((lengths < len(header)) & (delimiter == " "))
+    if len(wrong := rows[faulty[rows]]):
         raise ValueError(
-            f"Line {first + 1} opens a quotation that is never properly closed. "
-            "Remove the stray quote mark, or add its partner."
-        ) from None
-
-
-def _refuse(text: "pd.Series[str]", faulty: "pd.Series[bool]", problem: str) -> None:
-    if faulty.any():
-        line, value = faulty.idxmax(), text[faulty].iloc[0]
-        found = "blank" if pd.isna(value) else repr(value)
-        raise ValueError(
-            f"On line {line}, {text.name!r} is {found}: {problem} "
-            f"({faulty.sum():,} of {len(text):,} rows)."
+            f"Line {wrong[0] + 1} has {lengths[wrong[0]]} values, and the header has "
+            f"{width} names. Put quotes round any value that contains {delimiter!r}."
         )
+    return header, cells, rows + 1
 
 
-def _labels(text: "pd.Series[str]") -> "pd.Series[str] | pd.Series[int]":
-    word = text.str.casefold()
-    _refuse(text, text.isna() | word.isin(GAPS), "fill in the label, or delete the row")
-    is_no, is_yes = word.isin(NO), word.isin(YES)
-    if is_no.any() and is_yes.any():
-        _refuse(text, ~(is_no | is_yes), "the others are yes-or-no labels, so correct it")
-    return is_yes.astype(np.int64) if (is_no | is_yes).all() else text
-
-
-def _scores(text: "pd.Series[str]") -> "pd.Series[float]":
-    plain = text.str.replace("−", "-")
-    readable = plain.str.fullmatch(NUMBER, na=False)
-    _refuse(text, ~readable, "write a number such as 0.25, 0,25 or 25%")
-    is_percent, has_comma = plain.str.endswith("%"), plain.str.contains(",")
-    if is_percent.any():
-        _refuse(text, ~is_percent & (plain != "0"), "others have a % sign, so add one")
-    if has_comma.any():
-        _refuse(
-            text, plain.str.contains(".", regex=False), "others have a comma, so pick one"
-        )
-        if plain[has_comma].str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all():
-            _refuse(
-                text, has_comma, "the comma may mark thousands or decimals, so remove it"
-            )
-    # As an exponent, since 12.3 / 100 is not exactly the float 0.123.
-    numbers = (
-        plain.str.replace(",", ".").str.replace(r"\s*%", "e-2", regex=True).astype(float)
-    )
-    _refuse(text, numbers.abs() == np.inf, "it is too large to be a score")
-    return numbers
+def _has_stray_quote(lines: list[str], delimiter: str, score_at: int) -> bool:
+    """Whether a quote has swallowed values or rows, as a pair of ditto marks does."""
+    try:
+        if lines[1:]:
+            next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return True
+    ends = [[cell.strip() for cell in lines[at].split(delimiter)] for at in (0, -1)]
+    scored = (cells[score_at:] and re.fullmatch(NUMBER, cells[score_at]) for cells in ends)
+    return all('"' in cells for cells in ends) or (len(lines) > 1 and all(scored))

@@ -7,222 +7,184 @@ import pandas as pd
 
 from helpers.inputs import NotFiniteWarning
 from helpers.report.document import Block, Finding, Heading, Paragraph
-from helpers.report.evidence import ROUND_ABOVE, Evidence, as_threshold
+from helpers.report.evidence import Evidence, Range
 from helpers.report.figure import picture
-from helpers.stats.formulas import FEW_EVENTS
+from helpers.report.findings import kinds
+from helpers.report.segments import Table
+from helpers.stats.payoff import stakes
+from helpers.stats.sampling import FEW_EVENTS
 
 NAMES = {"roc_auc": "AUC", "brier": "Brier score", "flag_rate": "share flagged"}
+FORMS = {"Segment": "", "Rows": ",", "Positives": ",", "AUC": ".2f"}  # the rest are shares
 WORTHS = (0.5, 0.75, 1, 1.5, 2)
-UNTRUSTWORTHY = (
-    "suspiciously_perfect",
-    "inverted_scores",
-    "too_few_positives",
-    "too_few_negatives",
-)
+DECISIONS = {
+    "act": "Act on it.",
+    "do_not_act": "Do not act.",
+    "flag_everybody": "Flag everybody: these flags do no better.",
+    "unsettled": "These rows cannot settle whether to act.",
+}
 
 
-def verdict(evidence: Evidence, found: list[Finding]) -> Iterator[Block]:
+def opening(
+    evidence: Evidence, found: list[Finding], outcome: object, spelled: list[str]
+) -> Iterator[Block]:
+    y, auc, label = evidence.y, evidence.auc, evidence.test.y_true[evidence.y.argmax()]
+    label = spelled[label] if spelled and label in (0, 1) and label.dtype == int else label
+    rows = f"{y.sum():,} of the {len(y):,} test rows"
+    yield Paragraph(f"In {rows}, {outcome} is {label}. Those are the positives.")
     yield Heading("Verdict")
-    if doubts := [finding.evidence for finding in found if finding.code in UNTRUSTWORTHY]:
-        yield Paragraph("Read the findings before you rely on this.", " ".join(doubts))
-    auc = evidence.metrics.loc["roc_auc"].to_dict()
+    if doubts := [finding.evidence for finding in found if kinds()[finding.code]["grave"]]:
+        yield Paragraph(" ".join(doubts), "Read the findings before you rely on this.")
     lead = "These rows cannot settle whether the model ranks better than chance."
-    if not auc["low"] <= 0.5 <= auc["high"]:
-        lead = f"The model ranks {'better' if auc['low'] > 0.5 else 'worse'} than chance."
-    yield Paragraph(
-        lead,
-        f"Its AUC is {auc['estimate']:.2f} ({_span(auc['low'], auc['high'], '.2f')}), "
-        "where guessing scores 0.5. Ranges are "
-        f"{100 * evidence.options['confidence_level']:g}% confidence intervals.",
-    )
-    threshold, source = evidence.rule
-    if threshold is None or evidence.flags is None:
-        yield Paragraph("No decision was judged.", source)
+    if not auc.low <= 0.5 <= auc.high:
+        lead = f"The model ranks {'better' if auc.low > 0.5 else 'worse'} than chance."
+    ranges = f"Ranges are {100 * evidence.level:g}% confidence intervals."
+    yield Paragraph(f"Its AUC is {auc:.2f}, where guessing scores 0.5. {ranges}", lead)
+
+
+def decision(
+    evidence: Evidence, judged: tuple[str, Range, str] | None, currency: str
+) -> Iterator[Block]:
+    y, flags, rate = evidence.y, evidence.flags, evidence.rate
+    if evidence.threshold is None or flags is None:
+        yield Paragraph(evidence.source, "No decision was judged.")
         return
-    flags, y = evidence.flags, evidence.y
-    effect = "No row is flagged."
+    shown = f"A threshold of {evidence.printed(evidence.threshold)} flags"
+    effect = f"{shown} no row." if evidence.threshold < np.inf else "No row is flagged."
     if flags.any():
         effect = (
-            f"A threshold of {as_threshold(threshold)} flags {flags.mean():.1%} of the "
-            f"rows. Of those, {y[flags].mean():.0%} are positive, against {y.mean():.0%} "
-            f"of all rows, and they include {flags[y].mean():.0%} of the positives."
+            f"{shown} {_percent(rate(flags))} of the rows. Of those, "
+            f"{_percent(rate(y, flags))} are positive, against {_percent(rate(y))} of all "
+            f"rows, and they include {_percent(rate(flags, y))} of the positives."
         )
-    if evidence.payoff is None:
-        yield Paragraph("Whether to act needs a payoff.", f"{effect} {source}")
+    if judged is None:
+        yield Paragraph(f"{effect} {evidence.source}", "Whether to act needs a payoff.")
         return
-    plan, gain = evidence.gain()
-    estimate, low, high = gain
-    amount = f"That is the same as {plan}, the better of the two plans that need no model."
-    if gain.any():
-        amount = (
-            f"For each 1,000 rows it earns {_money(abs(estimate))} "
-            f"{'more' if estimate >= 0 else 'less'} than {plan}, the better of the two "
-            f"plans that need no model. The gain could be from {_money(low)} to "
-            f"{_money(high)}."
-        )
-    yield Paragraph(_decision(plan, gain)[1], f"{effect} {amount} {source}")
-    yield from _if_the_payoffs_are_off(evidence)
+    plan, gain, code = judged
+    lead, amount = DECISIONS[code], "On these rows that earns the same as"
+    if size := abs(gain.estimate):
+        side, leaning = ("more", "pay") if gain.estimate > 0 else ("less", "lose")
+        amount = f"For each 1,000 rows it earns {_money(size, currency)} {side} than"
+        lead = "Do not act on these flags." if code == "do_not_act" else lead
+        lead += f" It may well {leaning}." if code == "unsettled" else ""
+    amount += f" flagging {plan}, the better of the two plans that need no model."
+    if gain.low < gain.high:
+        amount += f" The gain could be from {_span(gain, currency)}."
+    yield Paragraph(f"{effect} {amount} {evidence.source}", lead)
+    yield from _if_the_payoffs_are_off(evidence, currency)
 
 
-def _decision(plan: str, gain: "pd.Series[float]") -> tuple[str, str]:
-    """In a word or two, and in a sentence."""
-    if gain["low"] > 0:
-        return "act", "Act on it."
-    if gain["high"] <= 0 and plan == "flagging nobody":
-        return "do not act", "Do not act on these flags." if gain.any() else "Do not act."
-    if gain["high"] <= 0:
-        return "flag everybody", "Flag everybody: these flags do no better."
-    leaning = "may well pay" if gain["difference"] > 0 else "may well lose"
-    return "unsettled", f"These rows cannot settle whether to act. It {leaning}."
-
-
-def _if_the_payoffs_are_off(evidence: Evidence) -> Iterator[Block]:
-    payoff = evidence.payoff
-    assert payoff is not None
-    benefit, harm = payoff.tp - payoff.fn, payoff.tn - payoff.fp
-    stakes = (
-        f"Flagging a positive gains {_money(benefit)} over leaving it, and flagging a "
-        f"negative loses {_money(harm)}."
+def _if_the_payoffs_are_off(evidence: Evidence, currency: str) -> Iterator[Block]:
+    assert evidence.payoff is not None
+    (benefit, harm), lead = stakes(evidence.payoff), "If the payoffs are off."
+    text = (
+        f"Flagging a positive gains {_money(benefit, currency, 10)} over leaving it, and "
+        f"flagging a negative loses {_money(harm, currency, 10)}."
     )
     if benefit <= 0 or harm <= 0:
-        yield Paragraph(
-            "If the payoffs are off.", f"{stakes} Only a change of sign would matter."
-        )
+        yield Paragraph(f"{text} Only a change of sign would matter.", lead)
         return
-    yield Paragraph(
-        "If the payoffs are off.",
-        f"{stakes} Only the ratio of the two affects the decision. Here is the same "
-        "threshold with other values for the first. Once you know the value, choose the "
-        "threshold again.",
+    text += (
+        " Only the ratio of the two affects the decision. Here is the same threshold with "
+        "other values for the first. Once you know the value, choose the threshold again."
     )
-    rows = []
+    yield Paragraph(text, lead)
+    rows = [["A hit gains", "Compared with", "Gain for each 1,000", "Interval", "Decision"]]
     for worth in WORTHS:
-        plan, gain = evidence.gain(worth)
-        rows.append(
-            {
-                "A hit gains": _money(worth * benefit) + " (yours)" * (worth == 1),
-                "Compared with": plan,
-                "Gain for each 1,000": _money(gain["difference"]),
-                "Interval": f"{_money(gain['low'])} to {_money(gain['high'])}",
-                "Decision": _decision(plan, gain)[0],
-            }
-        )
-    yield pd.DataFrame(rows)
+        plan, gain, code = evidence.gain(worth)
+        value = _money(worth * benefit, currency, 10) + " (yours)" * (worth == 1)
+        figures = _money(gain.estimate, currency), _span(gain, currency)
+        rows.append([value, f"flagging {plan}", *figures, code.replace("_", " ")])
+    yield pd.DataFrame(rows[1:], columns=rows[0])
 
 
 def list_findings(found: list[Finding]) -> Iterator[Block]:
     yield Heading("Findings")
     for code, evidence, advice, chapter in found:
-        lead = code.replace("_", " ").capitalize() + "."
-        yield Paragraph(
-            lead, f"{evidence} {advice} See chapter {chapter} of Honest Scores."
-        )
+        text = f"{evidence} {advice} See chapter {chapter} of Honest Scores."
+        yield Paragraph(text, code.replace("_", " ").capitalize() + ".")
     yield Paragraph(
-        "" if found else "None.",
         "A report sees only predictions. It cannot tell whether these rows had a say in "
         "the model, or are like the rows that it will meet.",
+        "" if found else "None.",
     )
 
 
-def details(evidence: Evidence, positive_label: object) -> Iterator[Block]:
-    y, flags = evidence.y, evidence.flags
+def details(evidence: Evidence, tables: dict[str, Table]) -> Iterator[Block]:
+    y, flags, sampling = evidence.y, evidence.flags, evidence.sampling
     yield Heading("Evidence")
-    grouping = "They are treated as independent."
-    if evidence.groups is not None:
-        grouping = f"Their {len(pd.unique(evidence.groups)):,} groups are resampled whole."
-    yield Paragraph(
-        "",
-        f"Of {len(y):,} test rows, {y.sum():,} have the positive label, {positive_label}. "
-        f"{grouping} A baseline is the best score without a model.",
-    )
+    text = "The rows are treated as independent."
+    if sampling.groups is not None:
+        text = f"The rows' {sampling.n_units:,} groups are resampled whole."
+    text += " Counts are of the rows seen, and all else is weighted." * sampling.is_weighted
+    yield Paragraph(f"{text} A baseline is the best score without a model.")
     yield pd.DataFrame(
         {
-            "Metric": NAMES.get(str(name), str(name).replace("_", " ")),
-            "Estimate": f"{row['estimate']:.3f}",
-            "Interval": _span(row["low"], row["high"], ".3f"),
-            "Baseline": _number(row["baseline"], ".3f"),
+            "Metric": NAMES.get(name, name.replace("_", " ")),
+            "Estimate": f"{estimate:.3f}",
+            "Interval": f"{low:.3f} to {high:.3f}",
+            "Baseline": f"{baseline:.3f}".replace("nan", "–"),
         }
-        for name, row in evidence.metrics.iterrows()
+        for name, (estimate, low, high, baseline) in evidence.metrics.items()
     )
     if flags is not None:
-        yield pd.DataFrame(
-            {
-                "Label": name,
-                "Flagged": f"{flags[rows].sum():,}",
-                "Not flagged": f"{np.sum(~flags[rows]):,}",
-            }
-            for name, rows in [("positive", y), ("negative", ~y)]
-        )
+        counts = [np.bincount(~flags[rows], minlength=2) for rows in (y, ~y)]
+        table = pd.DataFrame(counts, ["positive", "negative"], ["Flagged", "Not flagged"])
+        yield table.map("{:,}".format).reset_index(names="Label")
     yield picture(evidence)
     yield from _calibration(evidence)
-    for column, table in evidence.by_segment.items():
+    for column, rows in tables.items():
         yield Heading(f"By {column}")
-        yield pd.DataFrame(
-            {
-                "Segment": name,
-                "Rows": f"{row['rows']:,.0f}",
-                "Positives": f"{row['positives']:,.0f}",
-                "AUC": _number(row["estimate"], ".2f"),
-                "Interval": _span(row["low"], row["high"], ".2f"),
-            }
-            | {
-                key.title(): _number(row[key], ".0%")
-                for key in ("flagged", "recall")
-                if flags is not None
-            }
-            for name, row in table.iterrows()
-        )
-        if table["estimate"].isna().any():
-            yield Paragraph(
-                "", f"An AUC needs {FEW_EVENTS} of each class, and of any groups."
-            )
+        yield pd.DataFrame({k: format(r[k], FORMS.get(k, ".1%")) for k in r} for r in rows)
+        if any(np.isnan(row["AUC"].estimate) for row in rows):
+            yield Paragraph(f"An AUC needs {FEW_EVENTS} rows or groups of each class.")
+        if flags is None:
+            yield Paragraph("To compare the segments' error rates, give a threshold.")
 
 
 def _calibration(evidence: Evidence) -> Iterator[Block]:
-    if (summary := evidence.calibration) is None:
-        why = (
-            "are hard labels" if evidence.hard_labels else "do not all lie between 0 and 1"
-        )
-        yield Paragraph("", f"Calibration is not judged, because the scores {why}.")
+    if not (summary := evidence.calibration):
+        why = "are hard labels" if evidence.are_hard else "do not all lie between 0 and 1"
+        yield Paragraph(f"Calibration is not judged, because the scores {why}.")
         return
     yield Heading("Calibration")
-    side = "above" if summary["miscalibration"] > summary["noise_floor"] else "under"
     text = (
-        f"The mean probability is {summary['mean_predicted']:.3f}, against an observed "
-        f"rate of {summary['observed_rate']:.3f}. Miscalibration adds "
-        f"{summary['miscalibration']:.4f} to the Brier score, which is {side} the noise "
-        f"floor of {summary['noise_floor']:.4f}. Discrimination takes off "
-        f"{summary['discrimination']:.4f}, from an uncertainty of "
-        f"{summary['uncertainty']:.4f}."
+        "The mean probability is {mean_predicted:.3g}, against an observed rate of "
+        "{observed_rate:.3g}. Miscalibration adds {miscalibration:.2g} to the Brier score, "
+        "where chance alone could add {noise_floor:.2g}. Discrimination takes off "
+        "{discrimination:.2g}, from an uncertainty of {uncertainty:.2g}."
     )
-    if np.isfinite(summary["slope"]):
-        text += f" The slope is {summary['slope']:.2f}, where under 1 means over-confident."
-    if evidence.groups is not None:
-        text += " To allow for the groups, the floor was multiplied by their mean size."
-    if len(evidence.y) > ROUND_ABOVE:
-        text += " For speed, these figures use probabilities rounded to four decimals."
-    yield Paragraph("", text)
+    if np.isfinite(summary["slope_low"]):
+        text += (
+            " The slope is {slope:.2f} ({slope_low:.2f} to {slope_high:.2f}), where under "
+            "1 means over-confident. The level is {level:z.2f} ({level_low:z.2f} to "
+            "{level_high:z.2f}), where under 0 means too high. Together they are {no}"
+            "further from 1 and 0 than chance explains."
+        )
+    yield Paragraph(text.format(no="" if summary["bent"] else "no ", **summary))
 
 
 def notes(cautions: Iterable[Warning | str]) -> Iterator[Block]:
     # A report's reader passed no argument, so none is named.
     sentences = dict.fromkeys(
-        f"The {caution.fact}" if isinstance(caution, NotFiniteWarning) else str(caution)
+        f"The {caution.args[1]}" if isinstance(caution, NotFiniteWarning) else str(caution)
         for caution in cautions
     )
     if sentences:
         yield Heading("Notes on the intervals")
-        yield from (Paragraph("", sentence) for sentence in sentences)
+        yield from map(Paragraph, sentences)
 
 
-def _number(value: float, form: str) -> str:
-    return "–" if np.isnan(value) else format(value, form)
+def _percent(share: float) -> str:
+    """Two figures or more, and never 0% or 100% for what is only near them."""
+    decimals = max(1 - np.floor(np.log10(100 * min(share, 1 - share) or 10)), 0)
+    return f"{share:.{decimals:.0f}%}"
 
 
-def _span(low: float, high: float, form: str) -> str:
-    return "–" if np.isnan(low) else f"{low:{form}} to {high:{form}}"
+def _span(gain: Range, currency: str) -> str:
+    return f"{_money(gain.low, currency)} to {_money(gain.high, currency)}"
 
 
-def _money(value: float) -> str:
-    """Three figures, since a fourth would be noise."""
-    return f"{float(f'{value:.3g}') + 0:,.15g}".replace("-", "−")
+def _money(value: float, currency: str, n_figures: int = 3) -> str:
+    """For an estimate, a fourth figure would be noise."""
+    return f"{'−' * int(value < 0)}{currency}{float(f'{abs(value):.{n_figures}g}'):,.15g}"

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import isotonic_regression, minimize
-from scipy.special import expit, logit
+from scipy.special import expit, fdtrc, logit
 
 from helpers import inputs
 from helpers.inputs import Array, RandomState
+from helpers.stats.formulas import reach
+from helpers.stats.given import Given
+from helpers.stats.sampling import Sampling
 
 
 def calibration_summary(
@@ -17,6 +20,8 @@ def calibration_summary(
     y_proba: ArrayLike,
     *,
     pos_label: object = None,
+    sample_weight: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
     confidence_level: float = 0.95,
     random_state: RandomState = 0,
 ) -> "pd.Series[float]":
@@ -34,8 +39,11 @@ def calibration_summary(
         The probability of the positive class.
     pos_label : optional
         The positive class. Needed unless the labels are 0 and 1, or booleans.
+    sample_weight, groups : array-like, optional
+        As for `metric_intervals`.
     confidence_level : float
-        How often calibrated probabilities should stay under the noise floor.
+        How often calibrated probabilities should stay under the noise floor, and the
+        intervals hold the truth.
     random_state : int, Generator or None
         A seed, or a generator, for simulating the noise floor.
 
@@ -52,7 +60,8 @@ def calibration_summary(
             The Brier score of the base rate, which no model affects.
         ``noise_floor``
             The miscalibration that chance alone would stay under, found by drawing
-            labels from the probabilities themselves.
+            labels from the probabilities themselves. With groups, it is at least what
+            giving each group's errors a random sign produces.
         ``slope``
             Of a logistic regression of the labels on the log-odds, over probabilities
             strictly between 0 and 1. Under 1 is over-confident, and over 1 is
@@ -60,6 +69,15 @@ def calibration_summary(
             NaN if they hold one class or one probability.
         ``mean_predicted``, ``observed_rate``
             The mean probability, and the share of positives.
+        ``slope_low``, ``slope_high``
+            The slope's interval.
+        ``level``, ``level_low``, ``level_high``
+            What must be added to those log-odds to make the mean probability right, with
+            its interval. Under 0, the probabilities are too high.
+        ``p_value``
+            Against a level of 0 and a slope of 1, by the likelihood-ratio test or, with
+            weights or groups, a score test. It sees a shift or a stretch much sooner than
+            the noise floor does, and is blind to some other shapes.
 
     Examples
     --------
@@ -70,64 +88,125 @@ def calibration_summary(
     {'miscalibration': 0.0127, 'noise_floor': 0.002}
     """
     inputs.check_share(confidence_level, "confidence_level")
-    arrays = inputs.as_arrays(y_true=y_true, y_proba=y_proba)
-    positive = inputs.as_positive(arrays["y_true"], pos_label)
-    proba = inputs.as_probabilities(arrays["y_proba"], "y_proba")
+    given = Given({"y_true": y_true, "y_proba": y_proba}, sample_weight, groups, pos_label)
+    proba = inputs.as_probabilities(given.scores("y_proba"), "y_proba")
+    rows = given.positive, proba, given.sampling
+    if not given.sampling.is_plain:
+        given.sampling.warn_if_scarce(given.positive)
+    parts = brier_parts(*rows, confidence_level, random_state)
+    return pd.Series(parts | slope_and_level(*rows, confidence_level))
 
+
+def brier_parts(
+    y: Array, proba: Array, sampling: Sampling, level: float, random_state: RandomState
+) -> dict[str, float]:
     # Rows with equal probabilities are pooled, so that their order cannot matter.
-    levels, level_of_row, sizes = np.unique(proba, return_inverse=True, return_counts=True)
-    brier, recalibrated = _briers(levels, sizes, np.bincount(level_of_row, positive))
-    rate = positive.mean()
+    values, pool = np.unique(proba, return_inverse=True)
 
-    rng = np.random.default_rng(random_state)
+    def miscalibration(pool: Array, errors: Array, weights: Array) -> float:
+        sizes = np.bincount(pool, weights)
+        gaps = np.bincount(pool, errors) / sizes  # the observed rate less the probability
+        moves = isotonic_regression(values + gaps, weights=sizes).x - values
+        return max(float(sizes @ (moves * (2 * gaps - moves)) / sizes.sum()), 0)
+
+    if_positive, ratio = _either_way(y, proba, sampling)
+    kinds, counts = np.unique(pool + 1j * if_positive, return_counts=True)
+    pools, rng = kinds.real.astype(int), np.random.default_rng(random_state)
+    p, errors = values[pools], sampling.weight * (y - proba)
+
+    def with_new_labels() -> float:
+        hits = rng.binomial(counts, p * ratio / (1 + p * (ratio - 1)))
+        sizes = kinds.imag * (hits + (counts - hits) * ratio)
+        return miscalibration(pools, kinds.imag * hits - sizes * p, sizes)
+
+    def with_new_signs(groups: Array) -> float:
+        signs = rng.choice([-1.0, 1.0], groups.max() + 1).take(groups)
+        return miscalibration(pool, errors * signs, sampling.weight)
+
     # Enough simulations for ten to land above the floor.
-    n_simulations = max(200, math.ceil(10 / (1 - confidence_level)))
-    by_chance = [
-        np.subtract(*_briers(levels, sizes, rng.binomial(sizes, levels)))
-        for _ in range(n_simulations)
-    ]
-    return pd.Series(
-        {
-            "brier": brier,
-            "miscalibration": max(brier - recalibrated, 0),
-            "discrimination": max(rate * (1 - rate) - recalibrated, 0),
-            "uncertainty": rate * (1 - rate),
-            "noise_floor": np.quantile(by_chance, confidence_level, method="higher"),
-            "slope": _slope(positive, proba),
-            "mean_predicted": proba.mean(),
-            "observed_rate": rate,
-        }
-    )
+    repeats = range(max(200, math.ceil(10 / (1 - level))))
+    floor = np.quantile([with_new_labels() for _ in repeats], level, method="higher")
+    if sampling.groups is not None:  # whose labels are no separate coin tosses
+        flipped = np.quantile([with_new_signs(sampling.groups) for _ in repeats], level)
+        floor = max(floor, flipped * (reach(level, sampling.worth(y)) / reach(level)) ** 2)
+    brier, rate = sampling.mean((y - proba) ** 2), sampling.mean(y)
+    found = miscalibration(pool, errors, sampling.weight)
+    return {
+        "brier": brier,
+        "miscalibration": found,
+        "discrimination": max(rate * (1 - rate) - brier + found, 0),
+        "uncertainty": rate * (1 - rate),
+        "noise_floor": floor,
+        "slope": np.nan,  # holds its place, for callers who count
+        "mean_predicted": sampling.mean(proba),
+        "observed_rate": rate,
+    }
 
 
-def _briers(levels: Array, sizes: Array, hits: Array) -> tuple[float, float]:
-    """The Brier score as it stands, and after isotonic recalibration."""
+def _either_way(y: Array, proba: Array, sampling: Sampling) -> tuple[Array, float]:
+    """What each row would weigh as a positive, and how many times that as a negative.
 
-    def brier(proba: Array) -> float:
-        return float((hits @ (1 - proba) ** 2 + (sizes - hits) @ proba**2) / sizes.sum())
+    The ratio is read from neighbours that differ in their label but hardly in probability.
+    """
+    if not sampling.is_weighted:
+        return sampling.weight, 1
+    order = np.lexsort([sampling.weight, y, proba])
+    steps, turns = np.diff(np.log(sampling.weight[order])), np.diff(1 * y[order])
+    ratio = np.exp(-np.median((steps * turns)[turns != 0]))
+    return np.where(y, sampling.weight, sampling.weight / ratio), ratio
 
-    return brier(levels), brier(isotonic_regression(hits / sizes, weights=sizes).x)
+
+def slope_and_level(
+    y: Array, proba: Array, sampling: Sampling, level: float
+) -> dict[str, float]:
+    """How a logistic regression would correct the log-odds, and whether it needs to."""
+    names = [name + end for name in ("slope", "level") for end in ("", "_low", "_high")]
+    inside, slope = (proba > 0) & (proba < 1), np.full(3, np.nan)
+    y, log_odds, sampling = y[inside], logit(proba[inside]), sampling.among(inside)
+    if y.all() or not y.any():
+        return dict.fromkeys([*names, "p_value"], np.nan)
+    shift, p_value = _refit(y, log_odds, np.ones((1, len(y))), sampling, level)
+    if np.ptp(log_odds) > 0:
+        # Standardised, since log-odds can span hundreds or thousandths.
+        design = np.vstack([np.ones(len(y)), (log_odds - log_odds.mean()) / log_odds.std()])
+        stretch, p_value = _refit(y, log_odds, design, sampling, level)
+        slope = 1 + stretch / log_odds.std()
+        for sign in (1, -1):  # if the classes do not overlap, no slope is steep enough
+            if (sign * log_odds[y]).min() >= (sign * log_odds[~y]).max():
+                slope = np.array([sign * np.inf, np.nan, np.nan])
+    return dict(zip(names, [*slope, *shift], strict=True), p_value=p_value)
 
 
-def _slope(positive: Array, proba: Array) -> float:
-    inside = (proba > 0) & (proba < 1)
-    log_odds, positive = logit(proba[inside]), positive[inside]
-    if positive.all() or not positive.any() or np.ptp(log_odds) == 0:
-        return np.nan
-    if log_odds[positive].min() >= log_odds[~positive].max():
-        return np.inf
-    if log_odds[positive].max() <= log_odds[~positive].min():
-        return -np.inf
-    # Standardised, since log-odds can span hundreds or thousandths.
-    standard = (log_odds - log_odds.mean()) / log_odds.std()
-    design = np.column_stack([np.ones_like(standard), standard])
+def _refit(
+    y: Array, log_odds: Array, design: Array, sampling: Sampling, level: float
+) -> tuple[Array, float]:
+    """Fit terms to add to the log-odds, which scikit-learn cannot.
 
-    # A logistic regression with no penalty, which scikit-learn 1.9 and 1.10 spell in
-    # different ways.
-    def log_loss_and_gradient(weights: Array) -> tuple[float, Array]:
-        fitted = design @ weights
-        loss = np.mean(np.logaddexp(0, fitted) - positive * fitted)
-        return loss, (expit(fitted) - positive) @ design / len(design)
+    Gives the last term's coefficient with its interval's ends, and the p-value of all.
+    """
+    shares = sampling.weight / sampling.weight.sum()
 
-    best = minimize(log_loss_and_gradient, [0, 0], jac=True, method="L-BFGS-B", tol=1e-14)
-    return float(best.x[1] / log_odds.std())
+    def loss_and_gradient(terms: Array) -> tuple[float, Array]:
+        fitted = log_odds + terms @ design
+        loss = shares @ (np.logaddexp(0, fitted) - y * fitted)
+        return loss, design @ (shares * (expit(fitted) - y))
+
+    start = np.zeros(len(design))
+    best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", tol=1e-14)
+    old, new = expit(log_odds), expit(log_odds + best.x @ design)
+    if_positive, ratio = _either_way(y, log_odds, sampling)
+    squares = ratio * (if_positive / sampling.weight.sum()) ** 2
+    last = np.linalg.pinv(design * (shares * new * (1 - new)) @ design.T)[-1] @ design
+    std_error = np.sqrt(squares @ (last**2 * new * (1 - new)))
+    loss, gradient = loss_and_gradient(start)
+    # The likelihood holds only for plain rows. Otherwise the gradient is held to its noise.
+    noises = [design * (squares * old * (1 - old)) @ design.T]
+    n_units = 1e9 if sampling.groups is None else sampling.worth(y)  # that measured it
+    if sampling.groups is not None:
+        std_error = max(std_error, sampling.std_error(last * (y - new)))
+        pulls = np.array([sampling.by_unit(x * (y - old)) for x in design])
+        noises.append(pulls @ pulls.T)
+    score = min(gradient @ np.linalg.pinv(noise) @ gradient for noise in noises)
+    statistic = 2 * len(y) * max(loss - best.fun, 0) if sampling.is_plain else score
+    ends = best.x[-1] + reach(level, n_units) * std_error * np.array([0, -1, 1])
+    return ends, fdtrc(len(design), n_units - 1, statistic / len(design))

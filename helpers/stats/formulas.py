@@ -1,16 +1,15 @@
-"""Ways to put an interval round an estimate, and the warnings that go with them."""
+"""Ways to put an interval round an estimate."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
-from scipy.special import expit, logit, ndtr, ndtri
+from scipy.special import expit, logit, ndtr, ndtri, stdtr, stdtrit
 
 from helpers.inputs import Array, warn
+from helpers.stats.sampling import Sampling
 
-FEW_EVENTS = 10
-FEW_GROUPS = 30
-PLENTY_OF_EVENTS = 100
+EXACT = ("Wilson", "exact McNemar")  # these measure no spread, so any rows are enough
 
 
 class Interval(NamedTuple):
@@ -20,91 +19,89 @@ class Interval(NamedTuple):
     method: str
     p_value: float = np.nan  # against a true value of 0
 
+    def within(self, least: float, most: float, name: str) -> "Interval":
+        """Keep to the range of what is measured, and never pass for certainty."""
+        low, high = np.clip([self.low, self.high], least, most)
+        if np.isfinite(low) and abs(high - low) <= 1e-12 * abs(high):
+            warn(
+                f"The interval for {name} has no width, because nothing in these rows "
+                "would move it, such as a mistake or a disagreement. New rows may differ."
+            )
+        return self._replace(low=low, high=high)
 
-def wilson(share: float, n_trials: int, level: float, method: str = "Wilson") -> Interval:
-    test = stats.binomtest(round(share * n_trials), n_trials)
-    low, high = test.proportion_ci(level, method="wilson")
-    # At a share of 0 or 1 the usual formula gives 0, so we read the error off the interval.
-    std_error = np.sqrt(share * (1 - share) / n_trials) or (high - low) / (2 * _z(level))
-    return Interval(min(low, share), max(high, share), std_error, method)
+
+def reach(level: float, n_values: float = np.inf) -> float:
+    """How many standard errors an interval reaches, if so many values measured them."""
+    return float(stdtrit(n_values - 1, (1 + level) / 2))
 
 
-def on_logit_scale(share: float, std_error: float, level: float, method: str) -> Interval:
+def student(estimate: float, std_error: float, level: float, n: float = np.inf) -> Interval:
+    """The t interval and test on n values, and on unlimited values the normal ones."""
+    half = reach(level, n) * std_error
+    # With no measured noise, a difference cannot be tested.
+    t = abs(estimate) / std_error if std_error else np.nan if estimate else 0
+    return Interval(estimate - half, estimate + half, std_error, "t", 2 * stdtr(n - 1, -t))
+
+
+def for_mean(values: Array, sampling: Sampling, level: float) -> Interval:
+    mean, std_error = sampling.mean(values), sampling.std_error(values)
+    return student(mean, std_error, level, sampling.worth())
+
+
+def on_logit_scale(share: float, std_error: float, z: float, method: str) -> Interval:
     """A normal interval for the log-odds, so it stays inside 0 to 1 and leans inwards."""
-    reach = _z(level) * std_error / (share * (1 - share))
-    return Interval(
-        expit(logit(share) - reach), expit(logit(share) + reach), std_error, method
-    )
+    half = z * std_error / (share * (1 - share))
+    low, high = expit(logit(share) + np.array([-half, half]))
+    return Interval(low, high, std_error, method)
 
 
-def normal(estimate: float, std_error: float, level: float, method: str) -> Interval:
-    reach = _z(level) * std_error
-    p_value = 2 * ndtr(-_standard_errors_from_zero(estimate, std_error))
-    return Interval(estimate - reach, estimate + reach, std_error, method, p_value)
+def wilson(share: float, n_trials: float, z: float, method: str = "Wilson") -> Interval:
+    """By its formula, since SciPy's takes only a whole number of trials."""
+    variance, pull = share * (1 - share) / n_trials, z**2 / n_trials
+    centre = (share + pull / 2) / (1 + pull)
+    half = z * np.sqrt(variance + pull / (4 * n_trials)) / (1 + pull)
+    low, high = centre - half if share else 0, centre + half if share < 1 else 1
+    # At a share of 0 or 1 the variance is 0, so we read the error off the interval.
+    return Interval(low, high, np.sqrt(variance) or half / z, method)
 
 
-def student(estimate: float, std_error: float, n_values: int, level: float) -> Interval:
-    reach = stats.t.ppf((1 + level) / 2, n_values - 1) * std_error
-    p_value = 2 * stats.t.sf(_standard_errors_from_zero(estimate, std_error), n_values - 1)
-    return Interval(estimate - reach, estimate + reach, std_error, "t", p_value)
+def for_share(marked: Array, sampling: Sampling, level: float) -> Interval:
+    """Wilson's interval, for as many plain rows as would be as noisy as these."""
+    share = sampling.mean(marked)
+    if sampling.is_plain:
+        return wilson(share, len(marked), reach(level))
+    std_error, n_units = sampling.std_error(1.0 * marked), sampling.worth()
+    z, method = reach(level, n_units), "adjusted Wilson"
+    if not 0 < std_error < np.inf:
+        return wilson(share, n_units, z, method)
+    n_trials = min(share * (1 - share) / std_error**2, len(marked))
+    return wilson(share, n_trials, z, method)._replace(std_error=std_error)
 
 
-def percentile(values: Array, level: float, n_groups: float | None = None) -> Interval:
-    """The middle of the resampled values, widened if they came from only n_groups groups.
+def mcnemar(differences: Array, level: float) -> Interval:
+    """For the mean of differences of -1, 0 and 1. Only the disagreements are evidence."""
+    wins, losses = np.sum(differences > 0), np.sum(differences < 0)
+    p_value = min(2 * stats.binom.cdf(min(wins, losses), wins + losses, 0.5), 1)
+    # One more win and one more loss keep a normal interval honest when they are few.
+    padded = np.append(differences, [1, -1])
+    low, high, std_error, *_ = student(padded.mean(), stats.sem(padded, ddof=0), level)
+    if p_value >= 1 - level:  # so that the interval never claims more than the test
+        low, high = min(low, 0), max(high, 0)
+    return Interval(low, high, std_error, "exact McNemar", p_value)
+
+
+def percentile(values: Array, level: float, n_units: float | None = None) -> Interval:
+    """The middle of the resampled values, widened if they came from only n_units units.
 
     A bootstrap of n things is too narrow, much as a normal interval is beside a t interval
-    on n values. So with groups we reach as far into the tails as the t interval would.
+    on n values. So we reach as far into the tails as the t interval would.
     """
     tail = (1 - level) / 2
     # Counting the observed rows as one more resample keeps p above 0.
     beyond_zero = (min(np.sum(values <= 0), np.sum(values >= 0)) + 1) / (len(values) + 1)
-    if n_groups is not None:
-        law = stats.t(n_groups - 1, scale=np.sqrt(n_groups / (n_groups - 1)))
-        tail, beyond_zero = ndtr(law.ppf(tail)), law.cdf(ndtri(beyond_zero))
+    if n_units is not None:
+        scale = np.sqrt(n_units / (n_units - 1))
+        tail = ndtr(-scale * reach(level, n_units))
+        beyond_zero = stdtr(n_units - 1, ndtri(beyond_zero) / scale)
     low, high = np.quantile(values, [tail, 1 - tail])
-    method = "bootstrap" if n_groups is None else "group bootstrap"
-    return Interval(low, high, values.std(ddof=1), method, min(2 * beyond_zero, 1))
-
-
-def effective_groups(groups: Array, positive: Array | None) -> float:
-    """How many equal groups these are worth. A class that sits in a few makes it few."""
-    classes = [groups] if positive is None else [groups[positive], groups[~positive]]
-    sizes = map(np.bincount, classes)
-    return max(min(float(size.sum() ** 2 / (size**2).sum()) for size in sizes), 2)
-
-
-def for_mean(estimate: float, values: Array, level: float) -> Interval | None:
-    """The t interval, if the mean's noise is spread over enough rows to be bell-shaped."""
-    if np.ptp(values) == 0:
-        return None
-    # If k rows stand out and the rest are alike, this ratio is about k, however many rows
-    # there are in all.
-    squares = (values - values.mean()) ** 2
-    if not squares.sum() ** 2 / (squares**2).sum() >= PLENTY_OF_EVENTS:
-        return None
-    return student(estimate, values.std(ddof=1) / np.sqrt(len(values)), len(values), level)
-
-
-def warn_if_scarce(n_rows: int, positive: Array | None, groups: Array | None) -> None:
-    """Warn when there is too little data for its own spread to be measured."""
-    cure = "so the interval may be too narrow. Treat it as rough, or collect more."
-    if groups is not None and groups.max() + 1 < FEW_GROUPS:
-        warn(f"There are only {groups.max() + 1} groups, {cure}")
-    elif positive is None and n_rows < FEW_EVENTS:
-        warn(f"There are only {n_rows} rows, {cure}")
-    elif positive is not None:
-        for name, rows in [("positives", positive), ("negatives", ~positive)]:
-            count = rows.sum() if groups is None else len(np.unique(groups[rows]))
-            if count < FEW_EVENTS:
-                what = name if groups is None else f"groups with {name}"
-                warn(f"There are too few {what} (only {count}), {cure}")
-
-
-def _z(level: float) -> float:
-    return float(ndtri((1 + level) / 2))
-
-
-def _standard_errors_from_zero(estimate: float, std_error: float) -> float:
-    if std_error == 0:  # with no measured noise, a difference cannot be tested
-        return 0 if estimate == 0 else np.nan
-    return abs(estimate) / std_error
+    return Interval(low, high, values.std(ddof=1), "bootstrap", min(2 * beyond_zero, 1))

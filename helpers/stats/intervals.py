@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from helpers import inputs
 from helpers.inputs import RandomState
 from helpers.stats.formulas import student
+from helpers.stats.given import Given
 from helpers.stats.method import Evaluation, Metrics
 from helpers.stats.payoff import Payoff
 from helpers.stats.resampling import Resampler
-from helpers.stats.rows import Given
 
 
 def metric_intervals(
@@ -24,6 +24,7 @@ def metric_intervals(
     payoff: Payoff | None = None,
     method: str = "auto",
     pos_label: object = None,
+    sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     confidence_level: float = 0.95,
     n_resamples: int = 2000,
@@ -43,12 +44,12 @@ def metric_intervals(
         Scores, probabilities, hard labels or numbers, as the metrics need.
     metrics : str, function, or a list of them
         On scores, ``roc_auc`` and ``average_precision``. On probabilities, ``brier`` and
-        ``log_loss``. At a threshold or on hard labels, ``accuracy``,
-        ``balanced_accuracy``, ``precision``, ``recall``, ``specificity``, ``f1``,
-        ``mcc``, ``flag_rate`` and ``profit`` (for each row). On numbers, ``mae``,
-        ``rmse`` and ``r2``. A function ``f(y_true, y_pred)`` may have any number of
-        classes. It gets arrays, with no threshold applied, and with labels as 0 and 1
-        if ``pos_label`` is given.
+        ``log_loss``. At a threshold or on hard labels, ``precision``, ``recall``,
+        ``specificity``, ``f1``, ``flag_rate`` and ``profit`` (for each row). Likewise, or
+        on labels of several classes, ``accuracy``, ``balanced_accuracy``, ``f1_macro`` and
+        ``mcc``. On numbers, ``mae``, ``rmse`` and ``r2``. A function ``f(y_true, y_pred)``
+        gets arrays, with no threshold applied, and with labels as 0 and 1 if ``pos_label``
+        is given. It is refused if its value depends on the order of the rows.
     threshold : float, optional
         A row is flagged when its score is at or above this. There is no default.
     payoff : Payoff, optional
@@ -56,9 +57,16 @@ def metric_intervals(
     method : {"auto", "bootstrap"}
         ``"auto"`` uses DeLong's interval on the logit scale for AUC, the logit interval
         for average precision, Wilson's for a proportion, the t interval for a mean with
-        plenty of events, and otherwise the percentile bootstrap.
+        plenty of events, and otherwise the percentile bootstrap. That is smoothed, to allow
+        for rows not seen, if a cell of the confusion matrix has under ten rows.
     pos_label : optional
-        The positive class. Needed unless the labels are 0 and 1, or booleans.
+        The positive class. Needed unless the labels are 0 and 1, or booleans. Scores must
+        be higher for it, and hard labels predict it where they equal it.
+    sample_weight : array-like, optional
+        How many rows of the population each row stands for: 50 for each negative, if you
+        kept one in 50. Only their ratios matter, since the uncertainty comes from the rows
+        really seen, so they cannot count repeated rows. Rows that weigh 0 are left out. A
+        function must take ``sample_weight`` too.
     groups : array-like, optional
         Each row's group, if rows come in related sets. Whole groups are then resampled,
         whatever the method, and the interval is widened to allow for how few they are.
@@ -88,18 +96,11 @@ def metric_intervals(
              estimate    low   high  std_error  baseline        method
     roc_auc      0.78  0.699  0.844      0.037       0.5  logit DeLong
     """
-    arrays = inputs.as_arrays(y_true=y_true, y_pred=y_pred, groups=groups)
-    resampler = Resampler(arrays.pop("groups", None), n_resamples, random_state, progress)
-    given = Given(arrays.pop("y_true"), arrays, threshold, payoff, pos_label)
-    results = Evaluation(given, method, confidence_level, resampler).run(metrics)
-    return pd.DataFrame(
-        [
-            (estimate, bar.low, bar.high, bar.std_error, float(baseline), bar.method)
-            for _, (estimate,), baseline, bar in results
-        ],
-        index=[result.name for result in results],
-        columns=["estimate", "low", "high", "std_error", "baseline", "method"],
-    )
+    columns = {"y_true": y_true, "y_pred": y_pred}
+    given = Given(columns, sample_weight, groups, pos_label, threshold, payoff)
+    resampler = Resampler(given.sampling, n_resamples, random_state, progress)
+    shown = ["estimate", "low", "high", "std_error", "baseline", "method"]
+    return Evaluation(given, method, confidence_level, resampler).run(metrics, shown)
 
 
 def compare_predictions(
@@ -112,6 +113,7 @@ def compare_predictions(
     payoff: Payoff | None = None,
     method: str = "auto",
     pos_label: object = None,
+    sample_weight: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     confidence_level: float = 0.95,
     n_resamples: int = 2000,
@@ -127,9 +129,10 @@ def compare_predictions(
     y_pred_a, y_pred_b : array-like
         Each model's predictions. To give each its own threshold, pass hard labels.
     method : {"auto", "bootstrap"}
-        ``"auto"`` uses DeLong's paired test for AUC, the paired t test for a mean with
-        plenty of events, and otherwise the paired percentile bootstrap.
-    metrics, threshold, payoff, pos_label, groups, confidence_level
+        ``"auto"`` uses DeLong's paired test for AUC, McNemar's exact test for accuracy,
+        recall, specificity and the flag rate, the paired t test for a mean with plenty of
+        events, and otherwise the paired percentile bootstrap.
+    metrics, threshold, payoff, pos_label, sample_weight, groups, confidence_level
         As for `metric_intervals`.
     n_resamples, random_state, progress
         Likewise.
@@ -150,20 +153,11 @@ def compare_predictions(
                  a      b  difference    low   high  p_value         method
     roc_auc  0.818  0.805       0.013  0.002  0.024    0.021  paired DeLong
     """
-    arrays = inputs.as_arrays(
-        y_true=y_true, y_pred_a=y_pred_a, y_pred_b=y_pred_b, groups=groups
-    )
-    resampler = Resampler(arrays.pop("groups", None), n_resamples, random_state, progress)
-    given = Given(arrays.pop("y_true"), arrays, threshold, payoff, pos_label)
-    results = Evaluation(given, method, confidence_level, resampler).run(metrics)
-    return pd.DataFrame(
-        [
-            (a, b, float(a) - float(b), bar.low, bar.high, bar.p_value, bar.method)
-            for _, (a, b), _, bar in results
-        ],
-        index=[result.name for result in results],
-        columns=["a", "b", "difference", "low", "high", "p_value", "method"],
-    )
+    columns = {"y_true": y_true, "y_pred_a": y_pred_a, "y_pred_b": y_pred_b}
+    given = Given(columns, sample_weight, groups, pos_label, threshold, payoff)
+    resampler = Resampler(given.sampling, n_resamples, random_state, progress)
+    shown = ["a", "b", "difference", "low", "high", "p_value", "method"]
+    return Evaluation(given, method, confidence_level, resampler).run(metrics, shown)
 
 
 def cv_interval(
@@ -205,19 +199,10 @@ def cv_interval(
             raise ValueError(f"{name} must be a number of rows above 0, not {size!r}.")
     values = inputs.as_numbers(inputs.as_arrays(scores=scores)["scores"], "scores")
     if len(values) < 2:
-        raise ValueError(
-            "scores has one value. Pass the score of every split, not the mean."
-        )
-    variance = values.var(ddof=1)
-    if np.allclose(values, values[0], rtol=1e-12, atol=0):
-        variance = 0
-        inputs.warn(
-            "The interval has no width, because every split gave the same score. "
-            "That is a sign of too few rows or too easy a test, not of certainty."
-        )
+        raise ValueError("scores has one value. Pass that of every split, not the mean.")
+    variance = 0 if np.allclose(values, values[0], 1e-12, 0) else values.var(ddof=1)
     std_error = np.sqrt(variance * (1 / len(values) + n_test / n_train))
-    interval = student(values.mean(), std_error, len(values), confidence_level)
-    fields = ["low", "high", "std_error", "p_value"]
-    return pd.Series(
-        {"estimate": values.mean()} | {f: getattr(interval, f) for f in fields}
-    )
+    found = student(values.mean(), std_error, confidence_level, len(values))
+    fields = found.within(-np.inf, np.inf, "the mean score")._asdict()
+    del fields["method"]
+    return pd.Series({"estimate": values.mean(), **fields}, dtype=float)

@@ -1,27 +1,27 @@
 """Score one model, or two on the same rows, and choose an interval for each metric."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from helpers.inputs import Array, NotFiniteWarning, check_share, warn
-from helpers.stats import formulas
-from helpers.stats.formulas import Interval
-from helpers.stats.metrics import Function, Metric, find
-from helpers.stats.resampling import Resampler, Statistic, weighted_mean
-from helpers.stats.rows import Given, Rows
+from helpers.stats import rows
+from helpers.stats.formulas import EXACT, Interval, percentile
+from helpers.stats.functions import Function, find
+from helpers.stats.given import Given
+from helpers.stats.metrics import Metric
+from helpers.stats.resampling import Resampler, Statistic
+from helpers.stats.sampling import FEW_EVENTS, ROUGH, SMALL_CLASS
 
 Metrics = str | Function | Iterable[str | Function]
+Value = Any  # a number, or an array of them
+Scores = list[Metric]  # one metric, on each model's rows
 
-
-class Result(NamedTuple):
-    name: str
-    estimates: list[float]  # one for each model
-    baseline: float
-    interval: Interval  # for the one model's score, or for the first minus the second
+MANY_ROWS = 5000  # above this, resamples of groups are made from the groups' totals
 
 
 @dataclass
@@ -31,126 +31,112 @@ class Evaluation:
     level: float
     resampler: Resampler
 
-    def run(self, metrics: Metrics) -> list[Result]:
+    def run(self, metrics: Metrics, shown: list[str]) -> pd.DataFrame:
+        """A row for each metric, with the columns that are to be shown."""
         check_share(self.level, "confidence_level")
         if self.method not in ("auto", "bootstrap"):
             raise ValueError(f"method must be 'auto' or 'bootstrap', not {self.method!r}.")
         asked = [metrics] if isinstance(metrics, str) or callable(metrics) else [*metrics]
         wanted = [find(metric) for metric in asked or [""]]
-        results: dict[type[Metric], Result] = {}
-        positive = None
-        # Metrics that read the same form of rows share one pass over the resamples.
-        for form in dict.fromkeys(metric.reads for metric in wanted):
-            alike = [metric for metric in dict.fromkeys(wanted) if metric.reads is form]
-            classes = form.classes(self.given)
-            results.update(zip(alike, self._measure(alike, form, classes), strict=True))
-            positive = positive if classes is None else classes
-        # Wilson's interval needs no estimate of spread, so it holds for any number of rows.
-        if any(result.interval.method != "Wilson" for result in results.values()):
-            formulas.warn_if_scarce(len(self.given.y_true), positive, self.resampler.groups)
-        return [results[metric] for metric in wanted]
+        results: dict[type[Metric], dict[str, Any]] = {}
+        # Metrics that read and tally the rows alike share one pass over the resamples.
+        for way in dict.fromkeys((metric.reads, metric.tally) for metric in wanted):
+            alike = [m for m in dict.fromkeys(wanted) if (m.reads, m.tally) == way]
+            results.update(zip(alike, self._measure(alike), strict=True))
+        if any(result["method"] not in EXACT for result in results.values()):
+            self._warn_if_scarce(any(metric.reads is not rows.numbers for metric in wanted))
+        table = [[results[metric][column] for column in shown] for metric in wanted]
+        return pd.DataFrame(table, [metric.name for metric in wanted], shown)
 
-    def _measure(
-        self, metrics: list[type[Metric]], form: type[Rows], positive: Array | None
-    ) -> Iterator[Result]:
-        given = self.given
-        y = form.labels(given)
-        predictions = [form.predictions(given, name) for name in given.predictions]
-        models = [form(y, prediction, given.payoff) for prediction in predictions]
-        scored = {metric: [metric(rows) for rows in models] for metric in metrics}
-        intervals = {metric: self._by_formula(scored[metric]) for metric in metrics}
-        pending = [metric for metric in metrics if intervals[metric] is None]
+    def _measure(self, metrics: list[type[Metric]]) -> Iterator[dict[str, Any]]:
+        given, read = self.given, metrics[0].reads
+        models = [read(given, name) for name in [*given.columns][1:]]
+        columns = [models[0][0], *(prediction for _, prediction in models)]
+        smooth = read in (rows.flags, rows.classes) and self._lacks_a_kind(columns)
+        scored = [[metric(*model, given) for model in models] for metric in metrics]
+        formulas = [self._by_formula(scores, smooth) for scores in scored]
+        pending = [s for s, found in zip(scored, formulas, strict=True) if found is None]
+        resampled = [*self._resample(pending, columns, smooth).T] if pending else []
+        for scores, found in zip(scored, formulas, strict=True):
+            (a, *rival), lead = scores, _lead(*(score.estimate for score in scores))
+            found = found or self._from_resamples(a, lead, resampled.pop(0), smooth)
+            if not rival and self.method == "auto" and given.sampling.is_weighted:
+                found = a.widened(found)
+            least, most = np.subtract(a.limits, a.limits[::-1] if rival else 0)
+            values = {"estimate": lead, "a": a.estimate, "b": scores[-1].estimate}
+            values |= {"difference": lead, "baseline": float(a.baseline())}
+            yield values | found.within(least, most, a.name)._asdict()
+
+    def _lacks_a_kind(self, columns: list[Array]) -> bool:
+        """Whether some mix of label and flags is too rare for its luck to show."""
+        plain = self.method == "bootstrap" or self.given.threshold == np.inf
+        if plain or any(column.dtype != bool for column in columns):
+            return False
+        kind = sum(column * 2**place for place, column in enumerate(columns))
+        return bool(np.bincount(kind, minlength=2 ** len(columns)).min() < FEW_EVENTS)
+
+    def _by_formula(self, scores: Scores, smooth: bool) -> Interval | None:
+        """The interval for one metric, or None if it needs the bootstrap."""
+        for name, score in zip([*self.given.columns][1:], scores, strict=True):
+            if not np.isfinite(score.estimate):
+                warn(NotFiniteWarning(name, f"{score.name} is {score.why_not_finite}"))
+        if not np.isfinite(lead := _lead(*(score.estimate for score in scores))):
+            return Interval(lead, lead, np.nan, "none")
+        if self.method == "bootstrap" or self.given.sampling.groups is not None:
+            return None
+        found = scores[0].interval(self.level, *scores[1:])
+        return None if smooth and found and found.method not in EXACT else found
+
+    def _resample(self, scored: list[Scores], columns: list[Array], smooth: bool) -> Array:
+        """A row for each resample, and a column for each metric."""
+        given, first = self.given, scored[0][0]
+        many = given.sampling.groups is not None and len(first.y) > MANY_ROWS
+        # Hard labels make few kinds of row, so they need no such short cut.
+        if many and type(first).reads in (rows.ranks, rows.probabilities, rows.numbers):
+            moves = [_lead(*(score.influence() for score in scores)) for scores in scored]
+            leads = [_lead(*(score.estimate for score in scores)) for scores in scored]
+            return np.asarray(leads + self.resampler.wobbles(moves))
 
         def prepare(y: Array, *predictions: Array) -> Statistic:
-            models = [form(y, prediction, given.payoff) for prediction in predictions]
-            return partial(_contrasts, [[m(rows) for m in pending] for rows in models])
+            models = [[type(s[0])(y, each, given) for s in scored] for each in predictions]
+            return partial(_leads, models)
 
-        if pending:
-            resampled = self.resampler.run(prepare, [y, *predictions])
-        for metric, scores in scored.items():
-            interval = intervals[metric] or self._from_resamples(
-                metric.name, resampled[:, pending.index(metric)], positive
-            )
-            estimates = [score.estimate for score in scores]
-            interval = _reviewed(metric, interval, len(scores))
-            yield Result(metric.name, estimates, scores[0].baseline(), interval)
+        return self.resampler.run(prepare, columns, smooth)
 
-    def _by_formula(self, scores: list[Metric]) -> Interval | None:
-        """The interval for one metric, or None if it needs the bootstrap."""
-        estimates = np.array([score.estimate for score in scores])
-        if not np.isfinite(estimates).all():
-            for argument, score in zip(self.given.predictions, scores, strict=True):
-                if not np.isfinite(score.estimate):
-                    fact = f"{score.name} is {score.why_not_finite()}"
-                    warn(NotFiniteWarning(argument, fact))
-            estimate = float(_contrast(*estimates))
-            return Interval(estimate, estimate, np.nan, "none")
-        if self.method == "bootstrap" or self.resampler.groups is not None:
-            return None
-        if len(scores) == 1:
-            return scores[0].interval(self.level)
-        return scores[0].paired_interval(scores[1], self.level)
-
-    def _from_resamples(self, name: str, values: Array, positive: Array | None) -> Interval:
-        usable = values[np.isfinite(values)]
-        n_lost = len(values) - len(usable)
+    def _from_resamples(
+        self, a: Metric, lead: float, values: Array, smooth: bool
+    ) -> Interval:
+        usable, given, sampling = values[np.isfinite(values)], self.given, a.sampling
         if len(usable) < 2:
-            raise ValueError(
-                f"{name} is undefined on almost every resample. Use more rows."
-            )
+            raise ValueError(f"{a.name} is undefined on almost every resample. Add rows.")
         # A fifth of one tail is about the least that could visibly move an end.
-        if n_lost > len(values) * (1 - self.level) / 10:
-            warn(
-                f"{name} is undefined on {n_lost:,} of {len(values):,} resamples, "
-                "for want of a class or a flagged row, say. Its interval uses the rest, "
-                "and is rough."
-            )
-        if self.resampler.groups is None:
-            return formulas.percentile(usable, self.level)
-        n_groups = formulas.effective_groups(self.resampler.groups, positive)
-        return formulas.percentile(usable, self.level, n_groups)
+        if (n_lost := len(values) - len(usable)) > len(values) * (1 - self.level) / 10:
+            lost = f"{a.name} is undefined on {n_lost:,} of {len(values):,} resamples"
+            warn(f"{lost}, for want of a class or a flagged row, say, {ROUGH}")
+        binary = given.has_positive and type(a).reads is not rows.numbers
+        worth = sampling.worth(given.positive if binary else None)
+        found = percentile(usable, self.level, None if sampling.is_plain else worth)
+        if smooth:  # the added rows can crowd the estimate out
+            found = found._replace(low=min(found.low, lead), high=max(found.high, lead))
+        kind = "smoothed " * smooth + "group " * (sampling.groups is not None)
+        return found._replace(method=f"{kind}bootstrap")
+
+    def _warn_if_scarce(self, of_classes: bool) -> None:
+        given, binary = self.given, of_classes and self.given.has_positive
+        given.sampling.warn_if_scarce(given.positive if binary else None)
+        if of_classes and not binary and given.are_labels([*given.columns][1]):
+            sizes = pd.Series(given.y_true).value_counts()
+            if sizes.min() < SMALL_CLASS:
+                warn(f"The class {sizes.idxmin()} has only {sizes.min()} rows, {ROUGH}")
 
 
-def share_interval(marked: Array, level: float, resampler: Resampler) -> Interval:
-    """For the share of rows that are marked, such as a base rate. No model is involved."""
-    if resampler.groups is None:
-        return formulas.wilson(marked.mean(), len(marked), level)
-    shares = resampler.run(lambda rows: partial(weighted_mean, rows), [marked])
-    n_groups = formulas.effective_groups(resampler.groups, marked)
-    return formulas.percentile(shares, level, n_groups)
-
-
-def _contrasts(models: Sequence[Sequence[Metric]], weights: Array) -> Array:
-    """A row for each resample, and a column for each of the models' metrics."""
-    values = []
+def _leads(models: list[list[Metric]], weights: Array) -> Array:
     with np.errstate(invalid="ignore"):
-        for scores in models:
-            tally = scores[0].rows.tally(weights)
-            values.append(np.array([score.compute(tally) for score in scores]))
-    return _contrast(*values).T
+        tallies = [(model, model[0].tally(weights)) for model in models]
+        values = [np.array([m.compute(tally) for m in model]) for model, tally in tallies]
+        return np.asarray(_lead(*values).T)
 
 
-def _contrast(first: Array, second: Array | None = None) -> Array:
-    if second is None:
-        return first
-    with np.errstate(invalid="ignore"):
-        return np.asarray(first - second)
-
-
-def _reviewed(metric: type[Metric], interval: Interval, n_models: int) -> Interval:
-    """Keep an interval in its metric's range, and let none pass for certainty."""
-    least, most = metric.limits
-    if n_models == 2:
-        least, most = least - most, most - least
-    low, high = np.clip([interval.low, interval.high], least, most)
-    if np.isfinite(low) and np.isclose(low, high, rtol=1e-12, atol=0):
-        why = (
-            "the two models differ by the same amount, or not at all, on all these rows"
-            if n_models == 2
-            else "these rows hold nothing that would move it, such as a mistake or a flag"
-        )
-        warn(
-            f"The interval for {metric.name} has no width, because {why}. "
-            "New rows may differ."
-        )
-    return interval._replace(low=low, high=high)
+def _lead(first: Value, second: Value = 0) -> Value:
+    """One model's value, or its lead on another's."""
+    return first - second

@@ -1,7 +1,8 @@
 """The metrics. Each class holds all that is known about one of them.
 
 To add a metric, write a class with a `name`, the form of rows that it `reads`, and
-`compute`. It then gets a bootstrap interval. The other methods are optional.
+`compute`. It then gets a bootstrap interval. One that reads scores, probabilities or
+numbers needs `influence` too, for many rows in groups. The other methods are optional.
 """
 
 from collections.abc import Callable
@@ -12,23 +13,15 @@ import numpy as np
 from scipy.special import entr
 
 from helpers.inputs import Array, count_and_first, warn
-from helpers.stats import formulas, ranking
-from helpers.stats.formulas import Interval
-from helpers.stats.payoff import check_payoff, total_profit
-from helpers.stats.resampling import weighted_mean
-from helpers.stats.rows import (
-    Counts,
-    Flags,
-    Numbers,
-    Probabilities,
-    Ranks,
-    Raw,
-    Rows,
-    Scores,
-    Tally,
-)
+from helpers.stats import formulas, ranking, rows
+from helpers.stats.formulas import Interval, reach
+from helpers.stats.given import Given
+from helpers.stats.payoff import check_payoff
+from helpers.stats.resampling import totals, weighted_mean
 
-Function = Callable[[Any, Any], float]
+Tally = Any  # whatever a metric's `tally` gives to its `compute`
+
+PLENTY_OF_EVENTS = 100
 
 NAMED: dict[str, type["Metric"]] = {}
 
@@ -37,84 +30,102 @@ class Metric:
     """A metric, on one model's rows."""
 
     name: ClassVar[str]
-    reads: ClassVar[type[Rows]]
+    reads: ClassVar[Callable[[Given, str], rows.Rows]]
     limits: ClassVar[tuple[float, float]] = (0, 1)
+    chance: ClassVar[float] = np.nan  # the baseline, where it is the same for any rows
+    why_not_finite = "not finite on these rows, so it has no interval."
 
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             cls.name, NAMED[name] = name, cls
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows, self.y, self.prediction = rows, rows.y, rows.prediction
+    def __init__(self, y: Array, prediction: Array, given: Given) -> None:
+        self.y, self.prediction, self.payoff = y, prediction, given.payoff
+        self.sampling, self.mean = given.sampling, given.sampling.mean
+
+    def tally(self, weights: Array) -> Tally:
+        """Work on each resample's weights that related metrics can share."""
+        return weights
 
     def compute(self, tally: Tally) -> Array:
-        """The value on each resample, from the rows' tally of them. NaN if undefined."""
+        """The value on each resample, from its tally. NaN if undefined."""
         raise NotImplementedError
 
     @cached_property
     def estimate(self) -> float:
         with np.errstate(invalid="ignore"):
-            return float(self.compute(self.rows.observed)[0])
+            return float(self.compute(self.tally(self.sampling.weight[np.newaxis]))[0])
 
     def baseline(self) -> float:
         """The best that a rule without features scores."""
-        return np.nan
+        return self.chance
 
-    def interval(self, level: float) -> Interval | None:
-        """By a formula, or None to leave it to the bootstrap."""
+    def interval(self, level: float, rival: Self | None = None) -> Interval | None:
+        """By a formula, for the score or its lead on a rival. None means the bootstrap."""
         return None
 
-    def paired_interval(self, rival: Self, level: float) -> Interval | None:
-        """Likewise, for this score minus a rival's on the same rows."""
-        return None
+    def influence(self) -> Array:
+        """A value for each row, whose mean moves as the score does if the rows are many."""
+        raise NotImplementedError
 
-    def why_not_finite(self) -> str:
-        return f"{self.estimate} on these rows, so it has no interval."
+    def widened(self, interval: Interval) -> Interval:
+        """One model's interval, allowing for what weighted rows cannot show."""
+        return interval
+
+    def class_shares(self) -> Array:
+        return np.bincount(self.y, self.sampling.weight / self.sampling.weight.sum())
 
 
 class Mean(Metric):
-    """The mean of something that each row has."""
+    """The mean of something that each row has, which is that row's influence."""
 
-    @cached_property
-    def row_values(self) -> Array:
-        raise NotImplementedError
+    values = cached_property(lambda self: self.influence())
 
-    def compute(self, tally: Tally) -> Array:
-        return weighted_mean(self.row_values, tally)
+    def compute(self, weights: Array) -> Array:
+        return weighted_mean(self.values, weights)
 
-    def interval(self, level: float) -> Interval | None:
-        return formulas.for_mean(self.estimate, self.row_values, level)
-
-    def paired_interval(self, rival: Self, level: float) -> Interval | None:
-        differences = self.row_values - rival.row_values
-        return formulas.for_mean(self.estimate - rival.estimate, differences, level)
+    def interval(self, level: float, rival: Self | None = None) -> Interval | None:
+        values = self.values - (rival.values if rival else 0)
+        if self.sampling.n_events(values) < PLENTY_OF_EVENTS:
+            return None  # too few for the mean to be bell-shaped
+        return formulas.for_mean(values, self.sampling, level)
 
 
 class Share(Metric):
-    """One count of the confusion matrix, out of another."""
+    """The share of some of the rows that are marked in some way."""
 
-    reads = Flags
+    reads = rows.flags
 
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
+    def marked_among(self) -> tuple[Array, Array]:
         raise NotImplementedError
 
-    def compute(self, counts: Counts) -> Array:
-        return np.asarray(np.divide(*self.fraction(counts)))
+    def compute(self, weights: Array) -> Array:
+        marked, among = self.marked_among()
+        return weighted_mean(marked[among], weights[:, among])
 
-    def interval(self, level: float) -> Interval:
-        (n_trials,) = self.fraction(self.rows.observed)[1]
-        return formulas.wilson(self.estimate, int(n_trials), level)
+    def interval(self, level: float, rival: Self | None = None) -> Interval | None:
+        marked, among = self.marked_among()
+        sampling = self.sampling.among(among)
+        if rival is None:
+            return formulas.for_share(marked[among], sampling, level)
+        if isinstance(self, Precision) or not sampling.is_plain:
+            return None  # the exact test needs the same rows for both, and plain ones
+        return formulas.mcnemar((1.0 * marked - rival.marked_among()[0])[among], level)
 
 
 # On scores
 
 
 class RankMetric(Metric):
-    reads = Scores
+    reads = rows.ranks
+    ranking = cached_property(lambda self: ranking.Ranking(self.y, self.prediction))
+
+    def tally(self, weights: Array) -> Tally:
+        return self.ranking.auc_and_ap(weights)
 
     def logit_interval(self, std_error: float, level: float, method: str) -> Interval:
         if 0 < std_error < np.inf:
-            return formulas.on_logit_scale(self.estimate, std_error, level, method)
+            return formulas.on_logit_scale(self.estimate, std_error, reach(level), method)
         # The smaller class makes this many pairs that share no row, each like a coin toss.
         n_pairs = int(min(self.y.sum(), np.sum(~self.y)))
         warn(
@@ -122,206 +133,242 @@ class RankMetric(Metric):
             "perfectly separated, or the scores are all tied, or a class has one row. Its "
             f"interval is a cautious one, from the size of the smaller class ({n_pairs})."
         )
-        return formulas.wilson(self.estimate, n_pairs, level, "Wilson bound")
+        return formulas.wilson(self.estimate, n_pairs, reach(level), "Wilson bound")
 
 
 class RocAuc(RankMetric, name="roc_auc"):
-    @cached_property
-    def placements(self) -> ranking.Placements:
-        return ranking.placements(self.y, self.prediction)
-
-    def compute(self, ranks: Ranks) -> Array:
-        return ranks.auc
+    chance = 0.5
 
     @cached_property
-    def estimate(self) -> float:
-        return float(self.placements.positives.mean())  # which spares a second sort
+    def placements(self) -> Array:
+        return ranking.placements(self.y, self.prediction, self.sampling.weight)
 
-    def baseline(self) -> float:
-        return 0.5
+    def compute(self, auc_and_ap: tuple[Array, Array]) -> Array:
+        return auc_and_ap[0]
 
-    def interval(self, level: float) -> Interval:
-        std_error = ranking.standard_error(self.placements)
-        return self.logit_interval(std_error, level, "logit DeLong")
+    @cached_property
+    def estimate(self) -> float:  # which spares a sort
+        return self.sampling.among(self.y).mean(self.placements.compress(self.y))
 
-    def paired_interval(self, rival: Self, level: float) -> Interval:
-        std_error = ranking.standard_error(self.placements, rival.placements)
-        difference = self.estimate - rival.estimate
-        return formulas.normal(difference, std_error, level, "paired DeLong")
+    def influence(self) -> Array:
+        share = self.class_shares().take(self.y)  # of each row's own class
+        return np.asarray((self.placements - self.estimate) / share)
+
+    def interval(self, level: float, rival: Self | None = None) -> Interval:
+        values = self.placements - (rival.placements if rival else 0)
+        a, b = (self.sampling.among(c).std_error(values[c]) for c in (self.y, ~self.y))
+        std_error = float(np.hypot(a, b)) if max(a, b) > 1e-12 else 0
+        if rival is None:
+            return self.logit_interval(std_error, level, "logit DeLong")
+        lead = self.estimate - rival.estimate
+        return formulas.student(lead, std_error, level)._replace(method="paired DeLong")
 
 
 class AveragePrecision(RankMetric, name="average_precision"):
-    def compute(self, ranks: Ranks) -> Array:
-        return ranks.average_precision
+    @cached_property
+    def precisions(self) -> tuple[Array, Array]:
+        return ranking.precisions(self.y, self.prediction, self.sampling.weight)
+
+    def compute(self, auc_and_ap: tuple[Array, Array]) -> Array:
+        return auc_and_ap[1]
+
+    @cached_property
+    def estimate(self) -> float:
+        return self.sampling.among(self.y).mean(self.precisions[0][self.y])
 
     def baseline(self) -> float:
-        return float(self.y.mean())
+        return self.mean(self.y)
 
-    def interval(self, level: float) -> Interval:
+    def influence(self) -> Array:
+        own, added = self.precisions
+        return np.asarray((self.y * (own - self.estimate) + added) / self.mean(self.y))
+
+    def interval(self, level: float, rival: Self | None = None) -> Interval | None:
+        if rival:
+            return None
         std_error = np.sqrt(self.estimate * (1 - self.estimate) / self.y.sum())
+        if self.sampling.is_weighted:  # when a few heavy negatives may matter more
+            std_error = max(std_error, self.sampling.std_error(self.influence()))
         return self.logit_interval(std_error, level, "logit")
+
+    def widened(self, interval: Interval) -> Interval:
+        # Down-sampling flatters AP, since it tends to drop the highest negatives.
+        y, weight = self.y, self.sampling.weight
+        if (excess := weight[~y].mean() - weight[y].mean()) <= 0:
+            return interval
+        worse = ranking.precisions(y, self.prediction, weight, excess)[0]
+        share = self.sampling.among(y).mean(worse[y]) / self.estimate
+        return interval._replace(low=interval.low * share)
 
 
 # On probabilities
 
 
 class Brier(Mean, name="brier"):
-    reads = Probabilities
+    reads = rows.probabilities
 
-    @cached_property
-    def row_values(self) -> Array:
+    def influence(self) -> Array:
         return np.asarray((self.prediction - self.y) ** 2)
 
     def baseline(self) -> float:
-        return float(self.y.mean() * (1 - self.y.mean()))
+        return float(self.class_shares().prod())
 
 
 class LogLoss(Mean, name="log_loss"):
-    reads, limits = Probabilities, (0, np.inf)
+    reads, limits = rows.probabilities, (0, np.inf)
 
-    @cached_property
-    def row_values(self) -> Array:
+    def influence(self) -> Array:
         with np.errstate(divide="ignore"):
             logs = np.where(self.y, np.log(self.prediction), np.log1p(-self.prediction))
+        if np.isinf(logs).any():
+            self.why_not_finite = (
+                "infinite: a probability of exactly 0 or 1 is wrong in "
+                f"{count_and_first(np.isinf(logs))}. Recalibrate or clip the probabilities."
+            )
         return 0.0 - logs  # since -logs would make a perfect row's loss -0.0
 
     def baseline(self) -> float:
-        return float(entr(self.y.mean()) + entr(1 - self.y.mean()))
-
-    def why_not_finite(self) -> str:
-        blunders = count_and_first(np.isinf(self.row_values))
-        return (
-            f"infinite: a probability of exactly 0 or 1 is wrong in {blunders}. "
-            "Recalibrate or clip the probabilities, or use brier."
-        )
+        return float(entr(self.class_shares()).sum())
 
 
-# At a threshold, or on hard labels
+# On hard labels of any number of classes, or at a threshold
 
 
-class Accuracy(Share, Mean, name="accuracy"):
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
-        return counts.tp + counts.tn, counts.total
+class Accuracy(Share, name="accuracy"):
+    reads = rows.classes
 
-    @cached_property
-    def row_values(self) -> Array:
-        return np.asarray(self.prediction == self.y, dtype=float)
+    def marked_among(self) -> tuple[Array, Array]:
+        return self.prediction == self.y, np.full(len(self.y), True)
 
     def baseline(self) -> float:
-        return float(max(self.y.mean(), 1 - self.y.mean()))
+        return float(self.class_shares().max())
 
 
-class BalancedAccuracy(Metric, name="balanced_accuracy"):
-    reads = Flags
+class ByClass(Metric):
+    reads = rows.classes
 
-    def compute(self, counts: Counts) -> Array:
-        tn, fp, fn, tp = counts
-        return np.asarray((tp / (tp + fn) + tn / (tn + fp)) / 2)
-
-    def baseline(self) -> float:
-        return 0.5
-
-
-class Precision(Share, name="precision"):
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
-        return counts.tp, counts.tp + counts.fp
+    def tally(self, weights: Array) -> list[Array]:
+        """Each class's weight that is got right, that is there, and that is predicted."""
+        y, guess = (np.tile(1 * c, (len(weights), 1)) for c in (self.y, self.prediction))
+        parts = [(y.copy(), weights * (y == guess)), (y, weights), (guess, weights)]
+        n_classes = max(self.y.max(), self.prediction.max(), 1) + 1
+        return [totals(labels, n_classes, each) for labels, each in parts]
 
     def baseline(self) -> float:
-        return float(self.y.mean())
-
-    def why_not_finite(self) -> str:
-        return "undefined, because no row is flagged. Lower the threshold to flag some."
+        return 1 / len(self.class_shares())  # guess each class as often as it occurs
 
 
-class Recall(Share, name="recall"):
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
-        return counts.tp, counts.tp + counts.fn
+class BalancedAccuracy(ByClass, name="balanced_accuracy"):
+    def compute(self, tally: list[Array]) -> Array:
+        # Of several classes, one that a resample lacks is passed over. Of two, none is.
+        average = np.mean if self.y.dtype == bool else np.nanmean
+        return np.asarray(average(tally[0] / tally[1], axis=1))
 
 
-class Specificity(Share, name="specificity"):
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
-        return counts.tn, counts.tn + counts.fp
+class MacroF1(ByClass, name="f1_macro"):
+    def compute(self, tally: list[Array]) -> Array:
+        right, actual, predicted = tally
+        return np.asarray(np.nanmean(2 * right / (actual + predicted), axis=1))
 
 
-class F1(Metric, name="f1"):
-    reads = Flags
+class Mcc(ByClass, name="mcc"):
+    limits = (-1, 1)
 
-    def compute(self, counts: Counts) -> Array:
-        return np.asarray(2 * counts.tp / (2 * counts.tp + counts.fp + counts.fn))
-
-    def baseline(self) -> float:
-        return float(2 * self.y.mean() / (1 + self.y.mean()))  # flag everybody
-
-
-class Mcc(Metric, name="mcc"):
-    reads, limits = Flags, (-1, 1)
-
-    def compute(self, counts: Counts) -> Array:
-        tn, fp, fn, tp = counts
-        margins = np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-        # A constant guess has an empty margin, and scores 0.
-        return np.asarray((tp * tn - fp * fn) / np.maximum(margins, 1))
+    def compute(self, tally: list[Array]) -> Array:
+        right, actual, predicted = tally
+        excess = right.sum(axis=1) * actual.sum(axis=1) - np.vecdot(actual, predicted)
+        a, b = (np.vecdot(c, c.sum(axis=1, keepdims=True) - c) for c in (actual, predicted))
+        return np.asarray(excess / np.sqrt(np.where(a * b, a * b, np.inf)))  # a constant: 0
 
     def baseline(self) -> float:
         return 0
 
 
-class FlagRate(Share, Mean, name="flag_rate"):
-    def fraction(self, counts: Counts) -> tuple[Array, Array]:
-        return counts.tp + counts.fp, counts.total
+# On hard labels with a positive class, or at a threshold
 
-    @cached_property
-    def row_values(self) -> Array:
-        return self.prediction.astype(float)
+
+class Precision(Share, name="precision"):
+    why_not_finite = "undefined, because no row is flagged. Lower the threshold."
+
+    def marked_among(self) -> tuple[Array, Array]:
+        return self.y, self.prediction
+
+    def baseline(self) -> float:
+        return self.mean(self.y)
+
+
+class Recall(Share, name="recall"):
+    def marked_among(self) -> tuple[Array, Array]:
+        return self.prediction, self.y
+
+
+class Specificity(Share, name="specificity"):
+    def marked_among(self) -> tuple[Array, Array]:
+        return ~self.prediction, ~self.y
+
+
+class FlagRate(Share, name="flag_rate"):
+    def marked_among(self) -> tuple[Array, Array]:
+        return self.prediction, np.full(len(self.y), True)
+
+
+class F1(Metric, name="f1"):
+    reads = rows.flags
+
+    def compute(self, weights: Array) -> Array:
+        y, flags = 1.0 * self.y, self.prediction
+        return np.asarray(2 * (weights @ (y * flags)) / (weights @ (y + flags)))
+
+    def baseline(self) -> float:
+        return 2 * self.mean(self.y) / (1 + self.mean(self.y))  # flag everybody
 
 
 class Profit(Mean, name="profit"):
-    reads, limits = Flags, (-np.inf, np.inf)
-
-    def __init__(self, rows: Flags) -> None:
-        super().__init__(rows)
-        self.payoff, self.cells = check_payoff(rows.payoff), rows.cells
-
-    def compute(self, counts: Counts) -> Array:
-        return np.asarray(total_profit(self.payoff, *counts) / counts.total)
+    reads, limits = rows.flags, (-np.inf, np.inf)
 
     @cached_property
-    def row_values(self) -> Array:
-        return total_profit(self.payoff, *self.cells)
+    def gains(self) -> Array:
+        payoff = check_payoff(self.payoff)
+        return np.array([[payoff.tn, payoff.fp], [payoff.fn, payoff.tp]], dtype=float)
+
+    def influence(self) -> Array:
+        return np.asarray(self.gains.take(2 * self.y + self.prediction))
 
     def baseline(self) -> float:
-        rate, payoff = self.y.mean(), self.payoff
-        nobody = rate * payoff.fn + (1 - rate) * payoff.tn
-        everybody = rate * payoff.tp + (1 - rate) * payoff.fp
-        return float(max(nobody, everybody))
+        return float(max(self.class_shares() @ self.gains))  # flag nobody, or everybody
 
 
 # On numbers
 
 
 class Mae(Mean, name="mae"):
-    reads, limits = Numbers, (0, np.inf)
+    reads, limits = rows.numbers, (0, np.inf)
 
-    @cached_property
-    def row_values(self) -> Array:
+    def influence(self) -> Array:
         return np.asarray(np.abs(self.y - self.prediction))
 
     def baseline(self) -> float:
-        return float(np.abs(self.y - np.median(self.y)).mean())
+        weights = self.sampling.weight
+        median = np.quantile(self.y, 0.5, method="inverted_cdf", weights=weights)
+        return self.mean(np.abs(self.y - median))
 
 
 class Rmse(Metric, name="rmse"):
-    reads, limits = Numbers, (0, np.inf)
+    reads, limits = rows.numbers, (0, np.inf)
 
     def compute(self, weights: Array) -> Array:
         return np.asarray(np.sqrt(weighted_mean((self.y - self.prediction) ** 2, weights)))
 
+    def influence(self) -> Array:
+        return np.asarray((self.y - self.prediction) ** 2 / (2 * self.estimate or 1))
+
     def baseline(self) -> float:
-        return float(self.y.std())
+        return float(np.sqrt(self.mean((self.y - self.mean(self.y)) ** 2)))
 
 
 class R2(Metric, name="r2"):
-    reads, limits = Numbers, (-np.inf, 1)
+    reads, limits, chance = rows.numbers, (-np.inf, 1), 0
+    why_not_finite = "undefined, because every label is the same. Use mae or rmse."
 
     def compute(self, weights: Array) -> Array:
         centred = self.y - self.y.mean()
@@ -331,50 +378,6 @@ class R2(Metric, name="r2"):
         mse = weighted_mean((self.y - self.prediction) ** 2, weights)
         return np.asarray(1 - mse / variance)
 
-    def baseline(self) -> float:
-        return 0
-
-    def why_not_finite(self) -> str:
-        return "undefined, because every label is the same. Use mae or rmse."
-
-
-# A reader's own
-
-
-def find(metric: str | Function) -> type[Metric]:
-    """The metric with this name, or one made from a function."""
-    if callable(metric):
-        return _from_function(metric)
-    if metric not in NAMED:
-        raise ValueError(
-            f"There is no metric {metric!r}. Use a function f(y_true, y_pred) "
-            f"or one of: {', '.join(NAMED)}."
-        )
-    return NAMED[metric]
-
-
-def _from_function(function: Function) -> type[Metric]:
-    class ByFunction(Metric):
-        """A function cannot take weights, so it gets the rows themselves."""
-
-        name = getattr(getattr(function, "func", function), "__name__", "metric")
-        reads, limits = Raw, (-np.inf, np.inf)
-
-        def compute(self, weights: Array) -> Array:
-            return np.array([self._on(copies) for copies in weights])
-
-        def _on(self, copies: Array) -> float:
-            rows = np.repeat(np.arange(len(copies)), copies)
-            try:
-                value = function(self.y[rows], self.prediction[rows])
-            except (ValueError, ZeroDivisionError):
-                if np.all(copies == 1):
-                    raise
-                return np.nan  # such as a resample that lacks a class; the caller counts
-            if np.ndim(value) != 0:
-                raise ValueError(
-                    f"{self.name} must return one number, and returned {value!r}."
-                )
-            return float(value)
-
-    return ByFunction
+    def influence(self) -> Array:
+        squares, errors = (self.y - self.mean(self.y)) ** 2, (self.y - self.prediction) ** 2
+        return np.asarray(((1 - self.estimate) * squares - errors) / self.mean(squares))

@@ -4,14 +4,17 @@ import math
 from dataclasses import asdict, dataclass
 from numbers import Real
 
-import numpy as np
+from helpers.inputs import SlipWarning, warn
 
-from helpers.inputs import Array
+SIGNS = "Payoffs are gains: write a cost as a negative number."
 
 
 @dataclass(frozen=True, kw_only=True)
 class Payoff:
     """The gain from one row in each cell of the confusion matrix. Costs are negative.
+
+    Using a payoff that pays you for a mistake gives a warning, since that is nearly always
+    a cost typed as a positive number.
 
     Parameters
     ----------
@@ -45,11 +48,11 @@ class Payoff:
 
         It is not clipped: above 1 means never flag, and below 0 means always.
         """
-        benefit, harm = self.tp - self.fn, self.tn - self.fp
+        benefit, harm = stakes(check_payoff(self))
         if benefit + harm <= 0:
             raise ValueError(
                 f"{self} has no break-even, because flagging gains no more on a positive "
-                "than on a negative. Payoffs are gains: write a cost as a negative number."
+                f"than on a negative. {SIGNS}"
             )
         return harm / (benefit + harm)
 
@@ -59,8 +62,12 @@ def check_payoff(payoff: object) -> Payoff:
         raise ValueError(
             f"Profit needs a payoff such as payoff=Payoff(tp=700, fp=-500), not {payoff!r}."
         )
+    # Where every cell is an income, mistakes earn something too, but less than the rest.
+    if payoff.fp > max(payoff.tn, 0) or payoff.fn > max(min(payoff.tp, payoff.tn), 0):
+        warn(SlipWarning("cost_as_gain", f"{payoff} pays you for a mistake.", SIGNS))
     return payoff
 
 
-def total_profit(payoff: Payoff, tn: Array, fp: Array, fn: Array, tp: Array) -> Array:
-    return np.asarray(payoff.tn * tn + payoff.fp * fp + payoff.fn * fn + payoff.tp * tp)
+def stakes(payoff: Payoff) -> tuple[float, float]:
+    """What flagging gains on a positive, and what it loses on a negative."""
+    return float(payoff.tp - payoff.fn), float(payoff.tn - payoff.fp)

@@ -1,17 +1,51 @@
-"""AUC and AP on many resamples at once, and DeLong's standard error of an AUC.
+"""AUC and AP: what each row does to them, and their values on many resamples at once.
 
 DeLong's method sees an AUC as an average over rows, so that it has a standard error.
 A row's *placement* is the share of its pairs with the other class that the model puts in
 the right order, a tie counting half. The AUC is the mean placement of either class.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from helpers.inputs import Array
 
 CELLS_PER_RUNG = 4
+
+
+def slots(positive: Array, score: Array) -> Array:
+    """All that AUC and AP need to know of each row's score, as a small whole number.
+
+    The positives' distinct scores make a ladder. A row's slot is odd if it is on a rung,
+    and even if it is between two.
+    """
+    ladder = np.unique(score.compress(positive))
+    below = _count_below(ladder, score)
+    return np.asarray(2 * below + (ladder.take(below, mode="clip") == score))
+
+
+def placements(positive: Array, slot: Array, weight: Array) -> Array:
+    sizes = _by_slot(positive, slot, weight)
+    beats = (sizes.cumsum(axis=1) - sizes / 2) / sizes.sum(axis=1, keepdims=True)
+    return np.asarray(np.column_stack([1 - beats[1], beats[0]]).take(2 * slot + positive))
+
+
+def precisions(
+    positive: Array, slot: Array, weight: Array, unseen: float = 0
+) -> tuple[Array, Array]:
+    """The precision of flagging down to each row, and what the row adds to those below it.
+
+    A negative of weight `unseen` is imagined above them all.
+    """
+    sizes = _by_slot(positive, slot, weight)
+    false_alarms, hits = sizes[:, ::-1].cumsum(axis=1)[:, ::-1]
+    precision, counted = np.array([hits, sizes[1]]) / (hits + false_alarms + unseen)
+    added = positive * counted.cumsum()[slot] - (counted * precision).cumsum()[slot]
+    return precision[slot], added
+
+
+def _by_slot(positive: Array, slot: Array, weight: Array) -> Array:
+    """The weight of the negatives in each slot, and that of the positives."""
+    return np.bincount(2 * slot + positive, weight, 2 * slot.max() + 2).reshape(-1, 2).T
 
 
 class Ranking:
@@ -36,66 +70,21 @@ class Ranking:
         if not self.in_order:
             weights = weights.take(self.order, axis=1)
         # total[:, k] is the weight of the first k rows in that order.
-        total = np.empty((len(weights), len(self.order) + 1), dtype=np.int64)
-        total[:, 0] = 0
+        total = np.zeros((len(weights), len(self.order) + 1), dtype=weights.dtype)
         weights.cumsum(axis=1, out=total[:, 1:])
         split = self.n_negatives
-        copies, all_negatives, all_rows = (
-            weights[:, split:],
-            total[:, [split]],
-            total[:, -1:],
-        )
+        copies, all_negatives = weights[:, split:], total[:, split, np.newaxis]
 
         # AUC: each positive wins against the negatives below it, and half wins a tie.
         below = total.take(self.negatives_below, axis=1)
         double_wins = below + total.take(self.negatives_not_above, axis=1)
         # AP: the precision of flagging down to each positive, its ties included.
-        hits = all_rows - total[:, split:].take(self.positives_below, axis=1)
-        precision = hits / np.maximum(hits + all_negatives - below, 1)
+        hits = total[:, -1:] - total.take(split + self.positives_below, axis=1)
+        precision = hits / np.maximum(hits + (all_negatives - below), 1e-300)
 
-        n_positives = (all_rows - all_negatives)[:, 0]
-        n_pairs = n_positives * all_negatives[:, 0]
-        with np.errstate(invalid="ignore"):
-            return (
-                np.vecdot(copies, double_wins) / (2 * n_pairs),
-                (copies * precision).sum(axis=1) / n_positives,
-            )
-
-
-class Placements(NamedTuple):
-    """Each class's placements, in the rows' own order, so that two models' line up."""
-
-    positives: Array
-    negatives: Array
-
-
-def placements(positive: Array, score: Array) -> Placements:
-    positive_scores, negative_scores = score.compress(positive), score.compress(~positive)
-    # The positives' distinct scores make a ladder. Every row has a slot on it: an odd
-    # number if it is on a rung, and an even one if it is between two.
-    ladder, rung = np.unique(positive_scores, return_inverse=True)
-    below = _count_below(ladder, negative_scores)
-    positive_slots = 2 * rung + 1
-    negative_slots = 2 * below + (ladder.take(below, mode="clip") == negative_scores)
-
-    def share_beaten(slots: Array) -> Array:
-        """For each slot, the share of these rows that it beats."""
-        counts = np.bincount(slots, minlength=2 * len(ladder) + 1)
-        return np.asarray((counts.cumsum() - counts / 2) / len(slots))
-
-    return Placements(
-        positives=share_beaten(negative_slots).take(positive_slots),
-        negatives=(1 - share_beaten(positive_slots)).take(negative_slots),
-    )
-
-
-def standard_error(model: Placements, rival: Placements | None = None) -> float:
-    """Of one model's AUC or, given a rival on the same rows, of the difference."""
-    classes = model if rival is None else [a - b for a, b in zip(model, rival, strict=True)]
-    if min(map(len, classes)) < 2:
-        return np.inf
-    std_error = np.sqrt(sum(rows.var(ddof=1) / len(rows) for rows in classes))
-    return float(std_error) if std_error > 1e-12 else 0.0
+        n_positives = total[:, -1] - total[:, split]
+        auc = np.vecdot(copies, double_wins) / (2 * n_positives * total[:, split])
+        return auc, np.vecdot(copies, precision) / n_positives
 
 
 def _count_below(ladder: Array, values: Array) -> Array:

@@ -28,7 +28,20 @@ FUNCTIONS = {
     "choose": partial(helpers.choose_threshold, payoff=OFFER, n_resamples=50),
     "calibration": helpers.calibration_summary,
 }
+
+
+class ArrowColumn:
+    """Like a column of Polars or PyArrow, it offers NumPy its values and has no ndim."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __array__(self, dtype=None, copy=None):
+        return self.values.astype(dtype or self.values.dtype)
+
+
 CONTAINERS = {
+    "arrow": ArrowColumn,
     "list": lambda values: values.tolist(),
     "tuple": tuple,
     "column": lambda values: values.reshape(-1, 1),

@@ -76,7 +76,10 @@ def test_a_seed_repeats_and_a_generator_moves_on(draw):
     [
         (lambda: make_customers(0), "n_samples"),
         (lambda: make_customers(10.5), "n_samples"),
-        (lambda: make_customers(10, churn_rate=14), "0.14 for 14%"),
+        (
+            lambda: make_customers(10, churn_rate=14),
+            "churn_rate must be a share.*0.95 for 95%",
+        ),
         (lambda: make_scores(10, auc=1, prevalence=0.5), "auc"),
         (lambda: make_scores(10, auc=0.3, prevalence=0.5), "auc"),
         (lambda: make_scores(10, auc=0.8, prevalence=np.nan), "prevalence"),

@@ -4,7 +4,7 @@ import pytest
 from matplotlib.colors import to_hex
 from sklearn.model_selection import TimeSeriesSplit
 
-from helpers import COLORS, plot_estimates, plot_splits, reference_line
+from helpers import COLORS, plot_estimates, plot_splits, reference_line, use_style
 
 ESTIMATES = pd.DataFrame({"leaky": [0.9, 0.8], "sound": [0.45, 0.55]})
 
@@ -41,3 +41,24 @@ def test_used_up_splits_are_explained():
 def test_a_reference_line_needs_one_position_and_a_known_kind(options):
     with pytest.raises(ValueError):
         reference_line(plt.subplots()[1], "truth", **options)
+
+
+@pytest.mark.parametrize("name", ["$5 to $10", "$^$", "50% of $_$"])
+def test_dollars_in_a_label_are_not_mathematics(name):
+    ax = plot_estimates(pd.DataFrame({name: [1, 2]}))
+    reference_line(ax, name, x=1)
+    ax.figure.canvas.draw()
+    assert (
+        not ax.get_yticklabels()[0].get_parse_math() and not ax.texts[-1].get_parse_math()
+    )
+
+
+def test_under_a_dark_style_nothing_is_drawn_white_on_white():
+    with plt.style.context("dark_background"):
+        ax = plot_estimates(pd.DataFrame({"a": [1, 2]}), truth=1)
+        assert to_hex(ax.texts[0].get_color()) == COLORS.truth
+        assert to_hex(ax.get_facecolor()) == "#ffffff"
+        use_style()
+        ax = plt.subplots()[1]
+        for text in (ax.set_title("a"), ax.set_xlabel("b"), ax.get_yticklabels()[0]):
+            assert to_hex(text.get_color()) == "#000000"

@@ -1,18 +1,23 @@
+import base64
+import re
+from urllib.parse import unquote
+
 import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
+from scipy.special import expit, logit
 
 from helpers import (
     Payoff,
+    calibration_summary,
     choose_threshold,
     evaluation_report,
     make_scores,
     metric_intervals,
+    read_predictions,
 )
-from helpers.report import wording
-from helpers.report.document import Picture
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -21,13 +26,6 @@ Y, P = make_scores(4000, auc=0.8, prevalence=0.14)
 OTHER = make_scores(4000, auc=0.8, prevalence=0.14, random_state=1)
 NOISE = np.random.default_rng(0).permutation(P)
 HALVES = np.where(np.arange(4000) % 4, "most", "few")
-
-
-@pytest.fixture
-def report(monkeypatch):
-    """evaluation_report without its figure, which takes most of the time."""
-    monkeypatch.setattr(wording, "picture", lambda evidence: Picture(b"", "curves"))
-    return lambda *rows, **options: evaluation_report(*rows, n_resamples=200, **options)
 
 
 def codes(result):
@@ -57,18 +55,25 @@ def test_without_a_rule_there_is_no_decision(report):
 
 
 @pytest.mark.parametrize(
-    ("rows", "options", "decision"),
+    ("rows", "options", "code", "decision"),
     [
-        (4000, {"payoff": OFFER}, "Act on it."),
-        (250, {"payoff": OFFER}, "cannot settle whether to act"),
-        (4000, {"payoff": OFFER, "threshold": 0.1}, "Do not act on these flags."),
-        (4000, {"payoff": Payoff(tp=-100, fp=-500)}, "Do not act."),
-        (4000, {"payoff": Payoff(fn=-100, fp=-1), "threshold": 0.5}, "Flag everybody"),
-        (4000, {"threshold": 0.5}, "Whether to act needs a payoff"),
+        (4000, {}, "act", "Act on it."),
+        (250, {}, "unsettled", "cannot settle whether to act"),
+        (4000, {"threshold": 0.1}, "do_not_act", "Do not act on these flags."),
+        (4000, {"payoff": Payoff(tp=-100, fp=-500)}, "do_not_act", "Do not act."),
+        (
+            4000,
+            {"payoff": Payoff(fn=-100, fp=-1), "threshold": 0.5},
+            "flag_everybody",
+            "Flag everybody",
+        ),
+        (4000, {"payoff": None, "threshold": 0.5}, "no_decision", "to act needs a payoff"),
+        (4000, {"payoff": None}, "no_decision", "No decision was judged"),
     ],
 )
-def test_the_verdict(report, rows, options, decision):
-    assert decision in words(report(Y[:rows], P[:rows], **options)).split("Findings")[0]
+def test_the_verdict(report, rows, options, code, decision):
+    result = report(Y[:rows], P[:rows], **{"payoff": OFFER, **options})
+    assert result.verdict == code and decision in verdict_of(result)
 
 
 def test_the_figures_are_the_helpers_own(report):
@@ -76,7 +81,7 @@ def test_the_figures_are_the_helpers_own(report):
     text, flags = words(report(Y, P, payoff=payoff)), OFFER.break_even <= P
     hits, false_alarms = np.sum(flags & (Y == 1)), np.sum(flags & (Y == 0))
     gain = float(f"{(700 * hits - 500 * false_alarms) / 4:.3g}")
-    assert f"earns {gain:,.0f} more than flagging nobody" in text
+    assert f"earns ₹{gain:,.0f} more than flagging nobody" in text
     assert f"positive {hits} {Y.sum() - hits} negative {false_alarms}" in text
     auc = metric_intervals(Y, P).loc["roc_auc"]
     assert "AUC {estimate:.3f} {low:.3f} to {high:.3f} 0.500".format(**auc) in text
@@ -183,7 +188,7 @@ def test_the_page_is_whole_and_needs_no_other_file():
         ({"validation": (Y, P[1:])}, "In validation, The lengths differ"),
         ({"segments": "city"}, "the column itself"),
         ({"segments": P}, "qcut"),
-        ({"segments": HALVES[1:]}, "segments has 3,999"),
+        ({"segments": HALVES[1:]}, "segment.* has 3,999"),
         ({"segments": pd.Series(HALVES)[::-1]}, "different indexes"),
         ({"threshold": "0.5"}, "one number"),
     ],
@@ -191,3 +196,173 @@ def test_the_page_is_whole_and_needs_no_other_file():
 def test_a_bad_option_names_its_cure(report, options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         report(pd.Series(Y), P, **options)
+
+
+def verdict_of(result):
+    return words(result).split("Findings")[0]
+
+
+def test_a_few_flagged_rows_settle_nothing(report):
+    y, p = make_scores(2000, auc=0.8, prevalence=0.02, random_state=3)
+    for threshold in (None, 0.99):  # which flag one row, and none
+        result = report(y, p, payoff=OFFER, threshold=threshold)
+        assert result.verdict == "unsettled" and "Do not act" not in words(result)
+    # Nor does a search that chose nobody, when its resamples often chose otherwise.
+    searched = report(Y, P, payoff=OFFER, validation=(y, p))
+    assert (searched.threshold, searched.verdict) == (np.inf, "unsettled")
+
+
+def test_weights_give_the_populations_report(report):
+    copies = np.where(Y[:1000], 1, 4)
+    y, p = Y[:1000], P[:1000]
+    options = {"payoff": Payoff(tp=700, fp=-100), "threshold": 0.3}
+    weighted = report(y, p, sample_weight=copies / 10, segments=HALVES[:1000], **options)
+    copied = report(
+        y.repeat(copies), p.repeat(copies), segments=HALVES[:1000].repeat(copies), **options
+    )
+    for pattern in [
+        r"A threshold of .*? than flagging",
+        r"(?:AUC|precision|Brier score|accuracy) \d\.\d{3}",
+        r"The mean probability .*? Brier",
+        r"[\d.]+% \(",
+    ]:
+        found = re.findall(pattern, words(weighted))
+        assert found and found == re.findall(pattern, words(copied))
+    assert f"In {y.sum()} of the 1,000 test rows" in words(weighted)
+
+
+def test_down_sampled_validation_rows_need_their_own_weights(report):
+    y, p = make_scores(40_000, auc=0.8, prevalence=0.14, random_state=1)
+    kept = (y == 1) | (np.arange(40_000) % 5 == 0)
+    rows, weight = (y[kept], p[kept]), np.where(y[kept], 1, 5)
+    expected = choose_threshold(*rows, payoff=OFFER, sample_weight=weight, n_resamples=2)
+    result = report(Y, P, payoff=OFFER, validation=(*rows, weight))
+    assert result.threshold == expected["threshold"] and not result.findings
+    forgotten = report(Y, P, payoff=OFFER, validation=rows)
+    assert codes(forgotten) == {"base_rate_shift"}
+    assert "Read the findings" in verdict_of(forgotten)
+
+
+@pytest.mark.parametrize(
+    ("code", "scale", "options"),
+    [
+        ("threshold_off_scale", 1, {"threshold": 50}),
+        ("threshold_off_scale", 100, {"threshold": 0.5}),
+        ("cost_as_gain", 1, {"payoff": Payoff(tp=700, fp=500)}),
+        ("score_shift", 1, {"validation": (OTHER[0], 100 * OTHER[1])}),
+        ("score_shift", 100, {"validation": OTHER}),
+        ("score_shift", 1, {"validation": (OTHER[0], logit(OTHER[1]))}),
+    ],
+)
+def test_a_slip_is_a_finding_at_the_head_of_the_verdict(report, code, scale, options):
+    result = report(Y, scale * P, **{"payoff": OFFER, **options})
+    assert codes(result) == {code}
+    assert f"rely on this. {result.findings[0].evidence}" in verdict_of(result)
+
+
+@pytest.mark.parametrize(("hit", "other"), [(0, 1), (1, 2), (2, 1)])
+def test_hard_labels_are_judged_alike_however_they_are_spelled(report, hit, other):
+    for flags in (P > 0.4, P > 1):
+        spelled = np.where(Y, hit, other), np.where(flags, hit, other)
+        found, plain = (
+            report(*spelled, payoff=OFFER, pos_label=hit),
+            report(Y, flags, payoff=OFFER),
+        )
+        assert words(found).split("Findings")[1] == words(plain).split("Findings")[1]
+
+
+@pytest.mark.parametrize(
+    ("scores", "threshold", "shown"),
+    [
+        (1 - (1 - P) / 1e4, 0.99996, "0.99996"),
+        (P * 30_000, 12_340, "12340"),
+        (P / 1e6, 4.25e-7, "0.000000425"),
+        (P.round(2), 5 / 12, "0.4167"),
+    ],
+)
+def test_a_threshold_is_printed_as_it_was_given(report, scores, threshold, shown):
+    assert f"A threshold of {shown} flags" in words(report(Y, scores, threshold=threshold))
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize(
+    "squeeze", [lambda p: p, lambda p: 1 - (1 - p) / 1e4, lambda p: 1e7 * p]
+)
+def test_a_printed_threshold_flags_the_same_rows_when_typed_back(report, squeeze, dtype):
+    test, other = (squeeze(p).astype(dtype) for p in (P, OTHER[1]))
+    result = report(Y, test, payoff=OFFER, validation=(OTHER[0], other))
+    typed = float(re.search(r"A threshold of ([\d.]+) flags", words(result))[1])
+    for scores in (test, other):
+        assert np.array_equal(scores >= typed, scores >= result.threshold)
+
+
+def test_money_has_a_currency_and_the_readers_own_amounts_are_exact(report):
+    text = words(report(Y, P, payoff=Payoff(tp=1234, fp=-567.89), currency="€"))
+    assert "€1,234 (yours)" in text and "loses €567.89" in text and "₹" not in text
+
+
+def test_the_report_names_the_outcome_as_the_reader_wrote_it(report, tmp_path):
+    path = tmp_path / "predictions.csv"
+    pd.DataFrame({"Left": np.where(Y, "Yes", "No"), "p": P}).to_csv(path)
+    rows = read_predictions(path, label="Left", score="p")[:2000]
+    for pos_label, said in [(None, "Yes"), ("Yes", "Yes"), (0, "No"), ("No", "No")]:
+        text = words(report(rows["Left"], rows["p"], pos_label=pos_label))
+        count = np.sum(Y[:2000] == (said == "Yes"))
+        assert (
+            text.startswith("Evaluation report: Left")
+            and f"In {count:,} of the 2,000 test rows, Left is {said}." in text
+        )
+    assert "Left is True" in words(report(rows["Left"] == 0, 1 - rows["p"]))
+
+
+def test_a_title_and_a_currency_stay_text(report):
+    title = "<b>Q1</b> *$5 to $9* & up"
+    result = report(Y, P, payoff=OFFER, title=title, currency="$")
+    for page in (result.to_html(), MarkdownIt("gfm-like").render(result.to_markdown())):
+        soup = BeautifulSoup(page, "html.parser")
+        assert (
+            soup.h1.text == title
+            and "$700 (yours)" in soup.text
+            and not soup.select("b, em")
+        )
+    assert BeautifulSoup(result.to_html(), "html.parser").title.text == title
+
+
+def test_markdown_may_have_its_figure_beside_it_or_not_at_all(tmp_path):
+    result, path = evaluation_report(Y, P), tmp_path / "my curves (1).png"
+    assert "base64" in result.to_markdown() and "![" not in result.to_markdown(figure=False)
+    text = result.to_markdown(figure=path)
+    image = BeautifulSoup(MarkdownIt().render(text), "html.parser").img
+    assert unquote(image["src"]) == path.name and len(text) < 5000
+    assert base64.b64encode(path.read_bytes()).decode() in result.to_markdown()
+    path.write_text("mine")
+    with pytest.raises(FileExistsError):
+        result.to_markdown(figure=path)
+    assert path.read_text() == "mine"
+
+
+def test_amounts_are_sent_to_the_function_that_takes_them(report):
+    with pytest.raises(ValueError, match="metric_intervals.*mae") as caught:
+        report(P, P + 1)
+    assert "metrics=" not in str(caught.value)
+
+
+def test_a_stretch_that_the_floor_often_misses_is_nearly_always_found(report):
+    rng = np.random.default_rng(0)
+    sets = [make_scores(750, auc=0.8, prevalence=0.14, random_state=rng) for _ in range(30)]
+    found = ["miscalibrated" in codes(report(y, expit(logit(p) / 0.75))) for y, p in sets]
+    assert np.mean(found) > 0.85
+
+
+def test_large_groups_do_not_hide_halved_probabilities(report):
+    groups = np.arange(4000) // 125
+    assert codes(report(Y, P / 2, groups=groups)) == {"miscalibrated"}
+    assert codes(report(Y, P, groups=groups)) == set()
+
+
+def test_rounding_many_rows_keeps_tiny_probabilities_calibrated(report):
+    y, p = make_scores(150_000, auc=0.9, prevalence=0.0004)
+    summary = calibration_summary(y, p)
+    assert "The slope is {slope:.2f} ({slope_low:.2f}".format(**summary) in words(
+        report(y, p)
+    )

@@ -1,5 +1,6 @@
 """Each panel of the report's figure draws what its labels say."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -86,3 +87,26 @@ def test_the_profit_panel_shows_its_peak_and_its_mark(panels, threshold):
     for x, y in (marked, curve[curve[:, 1].argmax()]):
         assert left < x < right and bottom < y < top
     assert np.ptp(curve[curve[:, 1] >= bottom, 0]) > 0.8 * (right - left)
+
+
+def test_a_dark_style_leaves_the_figure_as_it_was():
+    plain = evaluation_report(Y, SCORE).to_html()
+    with plt.style.context("dark_background"):
+        assert evaluation_report(Y, SCORE).to_html() == plain
+        assert plt.rcParams["text.color"] == "white"
+
+
+def test_weighted_curves_are_those_of_the_copied_rows(monkeypatch):
+    drawn, copies = [], np.where(Y, 1, 3)
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.append(figure))
+    options = {"payoff": OFFER, "threshold": 0.6, "n_resamples": 50}
+    evaluation_report(Y, SCORE, sample_weight=copies / 8, **options)
+    evaluation_report(Y.repeat(copies), SCORE.repeat(copies), **options)
+    for weighted, copied in zip(drawn[0].axes, drawn[1].axes, strict=True):
+        if weighted.get_title(loc="left") == "Reliability":  # whose bins count rows seen
+            top = np.argsort(SCORE)[-100:]
+            expected = np.average(Y[top], weights=copies[top])
+            assert weighted.lines[0].get_ydata()[-1] == pytest.approx(expected)
+        else:
+            for a, b in zip(weighted.lines, copied.lines, strict=True):
+                np.testing.assert_allclose(a.get_xydata(), b.get_xydata())

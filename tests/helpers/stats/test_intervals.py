@@ -11,6 +11,7 @@ from scipy import stats
 from scipy.special import logit
 
 from benchmarks import coverage
+from benchmarks.designs import Binary
 from helpers import (
     Payoff,
     choose_threshold,
@@ -73,7 +74,9 @@ def test_the_t_interval_waits_for_events_and_not_just_rows():
     rare = metric_intervals(y, proba**0.5, n_resamples=20, **options)
     y, proba = make_scores(20_000, auc=0.9, prevalence=0.14)
     common = metric_intervals(y, proba, **options)
-    assert rare.loc["profit", "method"] == "bootstrap" and set(common["method"]) == {"t"}
+    assert rare.loc["profit", "method"].endswith("bootstrap") and set(common["method"]) == {
+        "t"
+    }
     expected = stats.ttest_1samp((y - proba) ** 2, 0).confidence_interval()
     assert common.loc["brier", ["low", "high"]].tolist() == pytest.approx(expected)
 
@@ -84,11 +87,13 @@ def test_a_paired_t_test_is_scipys():
     assert found["p_value"] == pytest.approx(stats.ttest_rel(abs(y - a), abs(y - b)).pvalue)
 
 
-def test_a_paired_test_of_accuracy_is_on_each_rows_right_or_wrong():
-    y, a, b = np.random.default_rng(0).integers(2, size=(3, 2000))
-    found = compare_predictions(y, a, b, metrics="accuracy").iloc[0]
-    expected = stats.ttest_rel(1.0 * (a == y), 1.0 * (b == y)).confidence_interval()
-    assert found[["low", "high"]].tolist() == pytest.approx(expected)
+@pytest.mark.parametrize("metric", ["accuracy", "recall", "specificity", "flag_rate"])
+def test_four_disagreements_are_no_proof_in_any_share(metric):
+    y = np.arange(200) % 2
+    flags = np.arange(200) >= 100
+    disputed = np.isin(np.arange(200), np.arange(4) * 2 + (metric != "specificity"))
+    found = compare_predictions(y, flags | disputed, flags, metrics=metric).iloc[0]
+    assert found["p_value"] == pytest.approx(0.125) and found["low"] < 0 < found["high"]
 
 
 def test_a_real_difference_is_found_and_swapping_the_models_flips_it():
@@ -124,11 +129,12 @@ def test_copying_rows_within_groups_adds_no_certainty():
 
 
 def test_default_intervals_cover_the_truth():
-    assert coverage.coverage(1500, coverage.RANKING, fixed=True).between(0.93, 0.98).all()
+    found = coverage.coverage(1500, coverage.RANKING, Binary(fixed=True))
+    assert found["held"].between(0.93, 0.98).all()
 
 
 def test_paired_delong_rarely_cries_wolf():
-    assert coverage.false_alarms(1500, ["roc_auc"]).item() <= 0.07
+    assert coverage.false_alarms(1500, ("roc_auc",), Binary())["held"].item() >= 0.93
 
 
 def test_cv_interval_is_nadeau_and_bengios():

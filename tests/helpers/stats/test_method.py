@@ -2,27 +2,27 @@
 
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn.metrics import jaccard_score
 
+from benchmarks.coverage import coverage
+from benchmarks.designs import Binary
 from helpers import Payoff, compare_predictions, make_scores, metric_intervals
-from helpers.stats import metrics
-from helpers.stats.method import share_interval
-from helpers.stats.resampling import Resampler
-from helpers.stats.rows import Flags
+from helpers.stats import method, metrics, ranking, rows
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 Y, A = make_scores(3000, auc=0.8, prevalence=0.4)
 B = A ** np.random.default_rng(0).uniform(0.5, 2, 3000)
 OPTIONS = {"threshold": 0.5, "payoff": Payoff(tp=7, fp=-5, fn=-1, tn=2), "n_resamples": 600}
+SHARES = ["accuracy", "flag_rate", "recall", "specificity"]
+OTHERS = ["balanced_accuracy", "f1", "f1_macro", "mcc", "rmse", "r2"]
 METHODS = {  # for one model, and for the difference between two
     "roc_auc": ("logit DeLong", "paired DeLong"),
     "average_precision": ("logit", "bootstrap"),
     **dict.fromkeys(["brier", "log_loss", "profit", "mae"], ("t", "t")),
-    **dict.fromkeys(["accuracy", "flag_rate"], ("Wilson", "t")),
-    **dict.fromkeys(["precision", "recall", "specificity"], ("Wilson", "bootstrap")),
-    **dict.fromkeys(["balanced_accuracy", "f1", "mcc", "rmse", "r2"], ("bootstrap",) * 2),
+    **dict.fromkeys(SHARES, ("Wilson", "exact McNemar")),
+    "precision": ("Wilson", "bootstrap"),
+    **dict.fromkeys(OTHERS, ("bootstrap", "bootstrap")),
 }
 
 
@@ -33,10 +33,8 @@ METHODS = {  # for one model, and for the difference between two
 def test_on_many_rows_every_formula_agrees_with_the_bootstrap(function, models, level):
     assert METHODS.keys() == metrics.NAMED.keys()
     by_formula, resampled = (
-        function(
-            Y, *models, metrics=METHODS, method=method, confidence_level=level, **OPTIONS
-        )
-        for method in ("auto", "bootstrap")
+        function(Y, *models, metrics=METHODS, method=way, confidence_level=level, **OPTIONS)
+        for way in ("auto", "bootstrap")
     )
     expected = [methods[len(models) - 1] for methods in METHODS.values()]
     assert by_formula["method"].tolist() == expected
@@ -50,13 +48,14 @@ def test_on_many_rows_every_formula_agrees_with_the_bootstrap(function, models, 
 
 
 def test_one_class_is_enough_to_add_a_metric(monkeypatch):
-    monkeypatch.setattr(metrics, "NAMED", {})
+    monkeypatch.setitem(metrics.NAMED, "jaccard", None)  # so that it is removed afterwards
 
     class Jaccard(metrics.Metric, name="jaccard"):
-        reads = Flags
+        reads = rows.flags
 
-        def compute(self, counts):
-            return counts.tp / (counts.tp + counts.fp + counts.fn)
+        def compute(self, weights):
+            y, flags = self.y, self.prediction
+            return weights @ (y & flags) / (weights @ (y | flags))
 
     alone = metric_intervals(Y, A, metrics="jaccard", **OPTIONS).loc["jaccard"]
     assert alone["low"] < alone["estimate"] == jaccard_score(Y, A >= 0.5) < alone["high"]
@@ -64,21 +63,46 @@ def test_one_class_is_enough_to_add_a_metric(monkeypatch):
     assert paired.loc["jaccard", "low"] > 0
 
 
-def test_a_base_rate_gets_wilsons_interval_or_with_groups_a_t_like_one():
-    marked = np.arange(30) % 3 == 0
-    by_row = share_interval(marked, 0.9, Resampler(None, 2, 0, False))
-    assert by_row[:2] == stats.binomtest(10, 30).proportion_ci(0.9, method="wilson")
-    shares = np.tile([0.2, 0.4, 0.6, 0.8], 10)
-    marked = (np.arange(5) < 5 * shares[:, np.newaxis] - 0.5).ravel()
-    by_group = share_interval(marked, 0.9, Resampler(np.arange(200) // 5, 9000, 0, False))
-    expected = stats.ttest_1samp(shares, 0).confidence_interval(0.9)
-    assert by_group[:2] == pytest.approx(expected, abs=0.006)
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("models", [[A], [A, B]], ids=["one", "two"])
+def test_resampling_the_groups_totals_agrees_with_resampling_their_rows(
+    monkeypatch, models, weighted
+):
+    function = metric_intervals if len(models) == 1 else compare_predictions
+    options = {
+        "metrics": METHODS,
+        "groups": np.argsort(np.arange(3000) / 300 + A + Y / 4).argsort() // 15,
+        **OPTIONS,
+    }
+    options["sample_weight"] = np.where(Y, 1, 1 + 4 * B) if weighted else None
+    by_rows = function(Y, *models, method="bootstrap", **options)
+    monkeypatch.setattr(method, "MANY_ROWS", 0)
+    monkeypatch.setattr(ranking.Ranking, "auc_and_ap", None)  # it would walk the rows
+    by_totals = function(Y, *models, method="bootstrap", **options)
+    width = by_rows["high"] - by_rows["low"]
+    for end in ("low", "high"):
+        assert (abs(by_totals[end] - by_rows[end]) < 0.1 * width).all()
 
 
-def test_a_base_rate_is_widened_for_the_few_groups_that_hold_its_rows():
-    groups = np.arange(400) // 10
-    marked = groups < 4
-    found = share_interval(marked, 0.8, Resampler(groups, 9000, 0, False))
-    # Reaching as far as t does on 4 values takes the 97th percentile, not the 90th.
-    reach = stats.t.ppf(0.9, 3) * np.sqrt(4 / 3)
-    assert found.high == stats.binom.ppf(stats.norm.cdf(reach), 40, 0.1) / 40 == 8 / 40
+@pytest.mark.parametrize(("n_rows", "rate"), [(2000, 0.02), (250, 0.05)])
+def test_profit_with_few_flagged_rows_covers_the_truth(n_rows, rate):
+    design = Binary(n_rows, rate, threshold=5 / 12)
+    assert coverage(300, ("profit",), design, n_resamples=400)["held"].item() > 0.92
+
+
+def test_with_no_flagged_row_profit_reaches_as_far_as_unseen_rows_could():
+    options = {"metrics": "profit", "payoff": Payoff(tp=700), "n_resamples": 40_000}
+    found = metric_intervals(Y, A, threshold=1, **options).iloc[0]
+    # Jeffreys' upper limit for a count of 0 is 2.51.
+    assert found["high"] == pytest.approx(2.51 * 700 / len(Y), rel=0.03)
+    assert (found["low"], found["method"]) == (0, "smoothed bootstrap")
+    for plain in ({"threshold": np.inf}, {"threshold": 1, "method": "bootstrap"}):
+        with pytest.warns(UserWarning, match="no width"):
+            assert metric_intervals(Y, A, **plain, **options)["high"].item() == 0
+
+
+@pytest.mark.parametrize(("n_hits", "smoothed"), [(9, True), (10, False)])
+def test_smoothing_stops_at_ten_rows_in_every_cell(n_hits, smoothed):
+    flags = np.where(Y, Y.cumsum() <= n_hits, A > 0.5)
+    found = metric_intervals(Y, flags, metrics="f1")["method"].item()
+    assert found == "smoothed " * smoothed + "bootstrap"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from helpers import Payoff, compare_predictions, make_scores, metric_intervals
-from helpers.stats.ranking import Ranking, placements
+from helpers.stats.ranking import Ranking, placements, slots
 from tests.helpers.stats.strategies import samples
 
 # Tiny samples rightly draw warnings, which test_inputs.py checks.
@@ -20,7 +20,13 @@ PAYOFF = Payoff(tp=7, fp=-5, fn=-1, tn=2)
 
 
 def at_half(metric, **options):
-    return lambda y, score: metric(y, (score >= 0.5).astype(int), **options)
+    return lambda y, score, **weight: metric(y, 1 * (score >= 0.5), **options, **weight)
+
+
+def mean_of(table):
+    return lambda y, flags, sample_weight=None: np.average(
+        table[y, flags], 0, sample_weight
+    )
 
 
 REFERENCE = {
@@ -34,9 +40,10 @@ REFERENCE = {
     "recall": at_half(sk.recall_score),
     "specificity": at_half(sk.recall_score, pos_label=0),
     "f1": at_half(sk.f1_score),
+    "f1_macro": at_half(sk.f1_score, average="macro"),
     "mcc": at_half(sk.matthews_corrcoef),
-    "flag_rate": at_half(lambda y, flags: flags.mean()),
-    "profit": at_half(lambda y, flags: np.array([[2, -5], [-1, 7]])[y, flags].mean()),
+    "flag_rate": at_half(mean_of(np.array([[0, 1], [0, 1]]))),
+    "profit": at_half(mean_of(np.array([[2, -5], [-1, 7]]))),
     "mae": sk.mean_absolute_error,
     "rmse": sk.root_mean_squared_error,
     "r2": sk.r2_score,
@@ -66,9 +73,9 @@ def test_weighted_auc_and_ap_are_those_of_the_copied_rows(sample, seed):
     y, score = sample
     weights = np.random.default_rng(seed).integers(3, size=(3, len(y)))
     ranks = np.unique(score, return_inverse=True)[1]  # scikit-learn overflows on 1e308
-    for copies, *found in zip(
-        weights, *Ranking(y == 1, score).auc_and_ap(weights), strict=True
-    ):
+    with np.errstate(invalid="ignore"):
+        resampled = Ranking(y == 1, slots(y == 1, score)).auc_and_ap(weights)
+    for copies, *found in zip(weights, *resampled, strict=True):
         rows = y.repeat(copies), ranks.repeat(copies)
         if len(set(rows[0])) == 2:
             expected = sk.roc_auc_score(*rows), sk.average_precision_score(*rows)
@@ -82,9 +89,9 @@ def test_placements_are_shares_of_ordered_pairs(sample):
     y, score = sample
     positives, negatives = score[y == 1, np.newaxis], score[y == 0]
     wins = (positives > negatives) + (positives == negatives) / 2
-    found = placements(y == 1, score)
-    assert found.positives == pytest.approx(wins.mean(axis=1))
-    assert found.negatives == pytest.approx(wins.mean(axis=0))
+    found = placements(y == 1, slots(y == 1, score), np.ones(len(y)))
+    assert found[y == 1] == pytest.approx(wins.mean(axis=1))
+    assert found[y == 0] == pytest.approx(wins.mean(axis=0))
 
 
 @given(samples(n_models=2), st.sampled_from(["auto", "bootstrap"]), st.booleans())
@@ -147,6 +154,9 @@ def test_baselines_are_the_scores_of_the_best_featureless_rules():
     found = metric_intervals(y, proba, **EVERYTHING)["baseline"]
     constants = [np.full(200, value) for value in (1e-12, 0.3, 1 - 1e-12)]
     assert found.index[found.isna()].tolist() == ["recall", "specificity", "flag_rate"]
+    assert (
+        found.pop("f1_macro") == 0.5
+    )  # by guessing at the base rate, which no constant does
     for name, baseline in found.dropna().items():
         best = np.nanmin if name in ("brier", "log_loss", "mae", "rmse") else np.nanmax
         expected = best([REFERENCE[name](y, constant) for constant in constants])

@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from helpers import Payoff, choose_threshold, compare_predictions, metric_intervals
-from helpers.stats.formulas import effective_groups, percentile
+from helpers.stats.formulas import percentile
 from helpers.stats.resampling import Resampler
+from helpers.stats.sampling import Sampling
 
 pytestmark = pytest.mark.filterwarnings("ignore:There are only . groups")
 
@@ -56,7 +57,7 @@ def with_p_halved(values, level, n_groups):
 
 @pytest.mark.parametrize("fault", [at_90_percent, not_widened, with_p_halved])
 def test_a_fault_planted_in_the_bootstrap_is_caught(fault, monkeypatch):
-    monkeypatch.setattr("helpers.stats.formulas.percentile", fault)
+    monkeypatch.setattr("helpers.stats.method.percentile", fault)
     with pytest.raises(AssertionError):
         test_the_bootstrap_of_a_mean_is_its_t_interval_and_test(8, 5, 0.95)
 
@@ -65,7 +66,7 @@ def test_with_groups_normal_resamples_give_exactly_the_t_interval():
     values = [1.0, 2.0, 4.0, 9.0]
     resampled = bell(200_000, mean=4, std_error=np.std(values) / 2 / np.sqrt(200_000))
     expected = stats.ttest_1samp(values, 0)
-    found = percentile(resampled, 0.8, n_groups=4)
+    found = percentile(resampled, 0.8, n_units=4)
     assert found[:2] == pytest.approx(expected.confidence_interval(0.8), abs=1e-3)
     assert found.p_value == pytest.approx(expected.pvalue, abs=1e-3)
 
@@ -75,13 +76,13 @@ def test_an_interval_is_the_middle_of_as_many_resamples_as_were_asked_for():
 
     def mean_guess(y, guess):
         seen.append(guess.mean())
-        assert len(guess) == 700
+        assert len(guess) == 700 or len(seen) == 2
         return seen[-1]
 
     y, guess = np.random.default_rng(0).normal(size=(2, 700))
     found = metric_intervals(y, guess, metrics=mean_guess, n_resamples=101).iloc[0]
-    resampled = seen[1:]  # the first call is for the estimate
-    assert len(set(resampled)) == len(resampled) == 101
+    resampled = seen[-101:]  # the first calls are for the estimate, and to check it
+    assert len(set(resampled) - set(seen[:-101])) == 101
     expected = [*np.percentile(resampled, [2.5, 97.5]), np.std(resampled, ddof=1)]
     assert found[["low", "high", "std_error"]].tolist() == pytest.approx(expected)
 
@@ -92,10 +93,13 @@ def test_a_p_value_is_no_smaller_than_its_resamples_can_show():
     assert found["p_value"].item() == 2 / 100
 
 
-@pytest.mark.parametrize("groups", [None, np.array([*"abbccc"])], ids=["rows", "groups"])
+@pytest.mark.parametrize(
+    "groups", [None, np.array([0, 1, 1, 2, 2, 2])], ids=["rows", "groups"]
+)
 def test_every_row_is_drawn_once_on_average_and_a_group_stays_whole(groups):
     rows = np.arange(6.0)
-    weights = Resampler(groups, 20_000, 0, False).run(lambda rows: np.asarray, [rows])
+    resampler = Resampler(Sampling(np.ones(6), groups), 20_000, 0, False)
+    weights = resampler.run(lambda rows: np.asarray, [rows])
     assert weights.mean(axis=0) == pytest.approx(1, abs=0.03)
     if groups is None:
         assert (weights.sum(axis=1) == 6).all()
@@ -119,7 +123,7 @@ def test_unequal_groups_or_a_class_in_a_few_count_as_fewer(
 ):
     groups = np.repeat(np.arange(len(sizes)), sizes)
     positive = groups_with_positives and groups < groups_with_positives
-    assert effective_groups(groups, positive) == pytest.approx(worth)
+    assert Sampling(np.ones(len(groups)), groups).worth(positive) == pytest.approx(worth)
 
 
 def test_a_class_that_sits_in_a_few_groups_widens_the_interval_further():

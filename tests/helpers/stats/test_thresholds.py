@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from helpers import Payoff, choose_threshold, make_scores, profit_curve
 from tests.helpers.stats.strategies import samples
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*pays you for a mistake")
+
 OFFER = Payoff(tp=700, fp=-500)
 TENTHS = st.integers(-9, 9).map(lambda tenths: Fraction(tenths, 10))
 GAINS = st.fixed_dictionaries(dict.fromkeys(["tp", "fp", "fn", "tn"], TENTHS))

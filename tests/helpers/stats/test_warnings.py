@@ -30,7 +30,7 @@ def test_perfect_separation_is_not_certainty():
     assert "perfectly separated" in warnings
     assert (found["low"] < 0.95).all() and (found["std_error"] > 0).all()
     resampled = said(metric_intervals, Y, P + Y, method="bootstrap")[1]
-    assert "no width, because these rows hold nothing" in resampled
+    assert "no width, because nothing in these rows" in resampled
     assert "no width" in said(choose_threshold, Y, Y * 2 + 1, payoff=OFFER)[1]
 
 
@@ -54,7 +54,7 @@ def test_one_positive_cannot_separate_two_models():
 def test_a_model_compared_with_itself_warns():
     found, warnings = said(compare_predictions, Y, P, P, metrics=["roc_auc", "brier"])
     assert found["p_value"].tolist() == [1, 1]
-    assert "no width, because the two models" in warnings
+    assert "no width, because nothing in these rows" in warnings
 
 
 @pytest.mark.parametrize(
@@ -74,8 +74,8 @@ def test_too_few_groups_warn(groups, message):
     [
         (lambda n: metric_intervals(Y, P, groups=np.arange(120) % n), 30, "only 29 groups"),
         (lambda n: metric_intervals(Y[:n], P[:n], metrics="mae"), 10, "only 9 rows"),
-        (lambda n: metric_intervals(np.arange(120) < n, P), 10, "positives (only 9)"),
-        (lambda n: metric_intervals(np.arange(120) >= n, P), 10, "negatives (only 9)"),
+        (lambda n: metric_intervals(np.arange(120) < n, P), 20, "positives (only 19)"),
+        (lambda n: metric_intervals(np.arange(120) >= n, P), 20, "negatives (only 19)"),
     ],
 )
 def test_the_warnings_stop_at_the_documented_counts(measure, enough, what):

@@ -1,0 +1,87 @@
+"""Simulated test sets whose truth is known, for the coverage tables."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from scipy.special import expit, logit, ndtri
+
+from helpers import Payoff, metric_intervals
+
+OFFER = Payoff(tp=700, fp=-500)
+LIMITLESS = 4_000_000  # rows, for the truth
+
+
+@dataclass(frozen=True)
+class Binary:
+    """Two equally good, calibrated models of two classes."""
+
+    n_rows: int = 250
+    rate: float = 0.14
+    auc: float = 0.8
+    threshold: float = 0.3
+    payoff: Payoff = OFFER
+    fixed: bool = False  # exactly the expected number of positives
+    cluster: int = 1  # rows that share a base rate and half of their noise
+    grouped: bool = False  # whether the helpers are told of the clusters
+    kept: float = 1  # the share of negatives that is kept
+    uneven: bool = False  # whether rows are kept with a chance that rises with their score
+
+    def draw(self, rng):
+        """Labels, both models' probabilities, and the options that describe the sample."""
+        rate, n_units = self.rate, self.n_rows // self.cluster
+        if self.kept < 1:  # n_rows counts those that are left
+            rate /= rate + (1 - rate) * self.kept
+        y = rng.random(n_units) < rate
+        if self.fixed:
+            y = np.arange(n_units) < round(n_units * rate)
+        if self.cluster > 1:
+            risk = rng.beta(2 * rate, 2 * (1 - rate), n_units).repeat(self.cluster)
+            y = rng.random(self.n_rows) < risk
+
+        def noise():
+            shared = rng.normal(size=n_units).repeat(self.cluster)
+            return (shared + rng.normal(size=self.n_rows)) / np.sqrt(2)
+
+        common, shift = noise(), np.sqrt(2) * ndtri(self.auc)
+        signals = [(common + noise()) / np.sqrt(2) + shift * y for _ in "ab"]
+        a, b = (expit(logit(self.rate) + shift * (s - shift / 2)) for s in signals)
+        chance = np.sqrt((a + b) / 2) if self.uneven else np.where(y, 1, self.kept)
+        rows = rng.random(len(y)) < chance if self.uneven else slice(None)
+        groups = np.arange(self.n_rows)[rows] // self.cluster if self.grouped else None
+        return y[rows], a[rows], b[rows], {"sample_weight": 1 / chance[rows], "groups": groups}
+
+    @property
+    def options(self):
+        return {"threshold": self.threshold, "payoff": self.payoff}
+
+    @property
+    def population(self):
+        plain = {"cluster": 1, "grouped": False, "kept": 1, "uneven": False}
+        return replace(self, n_rows=LIMITLESS, fixed=True, **plain)
+
+
+@dataclass(frozen=True)
+class Several:
+    """Two equally good models of several classes, which err most on the rare ones."""
+
+    n_rows: int
+    shares: tuple[float, ...]
+    options = {}
+
+    def draw(self, rng):
+        y = rng.choice(len(self.shares), self.n_rows, p=self.shares)
+        evidence = 2.5 * np.eye(len(self.shares))[y] + np.log(self.shares) / 2.5
+        a, b = ((evidence + rng.normal(size=evidence.shape)).argmax(axis=1) for _ in "ab")
+        return y, a, b, {}
+
+    @property
+    def population(self):
+        return replace(self, n_rows=LIMITLESS // 4)
+
+
+@cache
+def truth(population, metrics):
+    y, a, _, _ = population.draw(np.random.default_rng(99))
+    found = metric_intervals(y, a, metrics=metrics, n_resamples=2, **population.options)
+    return found["estimate"]

@@ -1,0 +1,80 @@
+"""A report's results for each subgroup of the rows."""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.inputs import Array
+from helpers.report.evidence import Evidence, Range
+from helpers.stats.formulas import reach
+from helpers.stats.sampling import FEW_EVENTS
+
+Columns = Any  # one, or a table or dict of them
+Table = list[dict[str, Any]]  # a row for each segment
+
+MOST_SEGMENTS = 50
+ERRORS = ("False positive rate", "False negative rate")
+STRAY_GAPS = 0.01  # how often a column's error rates may be called unequal by chance
+
+
+def numbered(segments: Columns) -> Iterator[tuple[str, object, dict[int, str]]]:
+    """For each column: its title, a number for each row, and what the numbers name."""
+    for name, given in _columns(segments).items():
+        title = name if isinstance(name, str) else f"segment {name}".removesuffix(" 0")
+        codes, values = pd.factorize(pd.Series(given).convert_dtypes(), sort=True)
+        if len(values) > MOST_SEGMENTS:
+            many = f"{title} has {len(values):,} values, more than {MOST_SEGMENTS}."
+            raise ValueError(f"{many} Merge rare ones, or band numbers with pandas.qcut.")
+        # Numbers written as text sort as numbers. A gap is a segment too, and comes last.
+        text = np.array([*map(str, values)])
+        order = pd.to_numeric(text, errors="coerce").argsort(kind="stable")
+        # A list or an array has no index to be checked, so it must not gain one.
+        column = pd.Series(codes, given.index) if isinstance(given, pd.Series) else codes
+        yield title, column, {code: str(text[code]) for code in order} | {-1: "(missing)"}
+
+
+def _columns(table: Columns) -> dict[Any, Any]:
+    if isinstance(table, str):
+        raise TypeError(f"Pass the column itself, as in segments=table[{table!r}].")
+    if isinstance(table, Mapping | pd.DataFrame):
+        return dict(table.items())
+    if hasattr(table, "columns"):  # of PyArrow or of Polars
+        return {name: table[name] for name in getattr(table, "column_names", table.columns)}
+    if np.ndim(table) == 2:
+        return dict(enumerate(np.asarray(table, dtype=object).T))
+    return {getattr(table, "name", None) or 0: table}
+
+
+def measure(evidence: Evidence, codes: Array, names: dict[int, str]) -> Table:
+    return [_row(evidence, names[code], codes == code) for code in names if code in codes]
+
+
+def _row(evidence: Evidence, name: str, rows: Array) -> dict[str, Any]:
+    classes, flags = [rows & ~evidence.y, rows & evidence.y], evidence.flags
+    negatives, positives = map(evidence.sampling.among, classes)
+    row = {"Segment": name, "Rows": rows.sum(), "Positives": classes[1].sum()}
+    row["AUC"] = Range()
+    if min(negatives.n_units, positives.n_units) >= FEW_EVENTS:
+        row["AUC"] = evidence.measure(evidence.score, "roc_auc", among=rows)["roc_auc"]
+    if flags is not None:
+        row["Flagged"] = evidence.rate(flags, rows)
+        row[ERRORS[0]] = evidence.share(flags[classes[0]], negatives)
+        row[ERRORS[1]] = evidence.share(~flags[classes[1]], positives)
+    return row
+
+
+def unequal_errors(column: str, table: Table, level: float) -> Iterator[str]:
+    """A sentence on the widest gap in each error rate, if any is beyond noise."""
+    pairs = [*permutations(table, 2)]
+    for error in filter(table[0].get, ERRORS):
+        # With Bonferroni's allowance, for looking at two rates in every pair.
+        bar = reach(1 - STRAY_GAPS / max(len(pairs), 1)) / reach(level)
+        if clear := [(a, b) for a, b in pairs if a[error].is_above(b[error], bar)]:
+            a, b = max(clear, key=lambda pair: pair[0][error].low - pair[1][error].high)
+            yield (
+                f"The {error.lower()} is {a[error].estimate:.1%} where {column} is "
+                f"{a['Segment']}, and {b[error].estimate:.1%} where it is {b['Segment']}."
+            )
