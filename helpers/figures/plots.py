@@ -68,7 +68,7 @@ def plot_estimates(
         mean = values.mean()
         ax.plot(mean, row, "D", color="white", mec=COLORS.truth, ms=7, zorder=3)
         label = f"mean {mean:,.{decimals}f}"
-        ax.text(mean, row - 0.25, label, ha="center", size=9, c=COLORS.truth, bbox=backing)
+        ax.text(mean, row - 0.25, label, ha="center", size=9, color="black", bbox=backing)
     ax.set_yticks(range(n_methods), [*map(str, estimates.columns)], parse_math=False)
     ax.set_ylim(n_methods - 0.6, -0.85)
     ax.tick_params(axis="y", length=0)

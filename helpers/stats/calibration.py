@@ -102,26 +102,26 @@ def brier_parts(
 ) -> dict[str, float]:
     # Rows with equal probabilities are pooled, so that their order cannot matter.
     values, pool = np.unique(proba, return_inverse=True)
+    sizes, errors = np.bincount(pool, sampling.weight), sampling.weight * (y - proba)
 
-    def miscalibration(pool: Array, errors: Array, weights: Array) -> float:
-        sizes = np.bincount(pool, weights)
-        gaps = np.bincount(pool, errors) / sizes  # the observed rate less the probability
-        moves = isotonic_regression(values + gaps, weights=sizes).x - values
-        return max(float(sizes @ (moves * (2 * gaps - moves)) / sizes.sum()), 0)
+    def miscalibration(errors: Array, sizes: Array) -> float:
+        moves = isotonic_regression(values + errors / sizes, weights=sizes).x - values
+        return max(float(moves @ (2 * errors - sizes * moves) / sizes.sum()), 0)
 
+    # To simulate a pool, we give it as many equal rows as its weights are worth.
     if_positive, ratio = _either_way(y, proba, sampling)
-    kinds, counts = np.unique(pool + 1j * if_positive, return_counts=True)
-    pools, rng = kinds.real.astype(int), np.random.default_rng(random_state)
-    p, errors = values[pools], sampling.weight * (y - proba)
+    total, rng = np.bincount(pool, if_positive), np.random.default_rng(random_state)
+    counts = np.rint(total**2 / np.bincount(pool, if_positive**2)).astype(int)
+    chances = (values * ratio / (1 + values * (ratio - 1))).clip(0, 1)  # among rows seen
 
     def with_new_labels() -> float:
-        hits = rng.binomial(counts, p * ratio / (1 + p * (ratio - 1)))
-        sizes = kinds.imag * (hits + (counts - hits) * ratio)
-        return miscalibration(pools, kinds.imag * hits - sizes * p, sizes)
+        hits = rng.binomial(counts, chances) / counts
+        drawn = total * (hits + (1 - hits) * ratio)
+        return miscalibration(total * hits - drawn * values, drawn)
 
     def with_new_signs(groups: Array) -> float:
         signs = rng.choice([-1.0, 1.0], groups.max() + 1).take(groups)
-        return miscalibration(pool, errors * signs, sampling.weight)
+        return miscalibration(np.bincount(pool, errors * signs), sizes)
 
     # Enough simulations for ten to land above the floor.
     repeats = range(max(200, math.ceil(10 / (1 - level))))
@@ -130,7 +130,7 @@ def brier_parts(
         flipped = np.quantile([with_new_signs(sampling.groups) for _ in repeats], level)
         floor = max(floor, flipped * (reach(level, sampling.worth(y)) / reach(level)) ** 2)
     brier, rate = sampling.mean((y - proba) ** 2), sampling.mean(y)
-    found = miscalibration(pool, errors, sampling.weight)
+    found = miscalibration(np.bincount(pool, errors), sizes)
     return {
         "brier": brier,
         "miscalibration": found,

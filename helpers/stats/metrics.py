@@ -148,7 +148,7 @@ class RocAuc(RankMetric, name="roc_auc"):
 
     @cached_property
     def estimate(self) -> float:  # which spares a sort
-        return self.sampling.among(self.y).mean(self.placements.compress(self.y))
+        return self.mean(self.placements * self.y) / self.mean(self.y)
 
     def influence(self) -> Array:
         share = self.class_shares().take(self.y)  # of each row's own class
@@ -156,7 +156,8 @@ class RocAuc(RankMetric, name="roc_auc"):
 
     def interval(self, level: float, rival: Self | None = None) -> Interval:
         values = self.placements - (rival.placements if rival else 0)
-        a, b = (self.sampling.among(c).std_error(values[c]) for c in (self.y, ~self.y))
+        classes = map(np.flatnonzero, (self.y, ~self.y))
+        a, b = (self.sampling.among(c).std_error(values[c]) for c in classes)
         std_error = float(np.hypot(a, b)) if max(a, b) > 1e-12 else 0
         if rival is None:
             return self.logit_interval(std_error, level, "logit DeLong")

@@ -18,15 +18,19 @@ def slots(positive: Array, score: Array) -> Array:
     The positives' distinct scores make a ladder. A row's slot is odd if it is on a rung,
     and even if it is between two.
     """
-    ladder = np.unique(score.compress(positive))
-    below = _count_below(ladder, score)
-    return np.asarray(2 * below + (ladder.take(below, mode="clip") == score))
+    positives, negatives = np.flatnonzero(positive), np.flatnonzero(~positive)
+    ladder, rung = np.unique(score[positives], return_inverse=True)
+    below = _count_below(ladder, others := score[negatives])
+    slot = np.empty(len(score), dtype=np.int64)
+    slot[positives] = 2 * rung + 1
+    slot[negatives] = 2 * below + (ladder.take(below, mode="clip") == others)
+    return slot
 
 
 def placements(positive: Array, slot: Array, weight: Array) -> Array:
-    sizes = _by_slot(positive, slot, weight)
+    cell, sizes = _by_slot(positive, slot, weight)
     beats = (sizes.cumsum(axis=1) - sizes / 2) / sizes.sum(axis=1, keepdims=True)
-    return np.asarray(np.column_stack([1 - beats[1], beats[0]]).take(2 * slot + positive))
+    return np.append(1 - beats[1], beats[0])[cell]
 
 
 def precisions(
@@ -36,16 +40,17 @@ def precisions(
 
     A negative of weight `unseen` is imagined above them all.
     """
-    sizes = _by_slot(positive, slot, weight)
+    _, sizes = _by_slot(positive, slot, weight)
     false_alarms, hits = sizes[:, ::-1].cumsum(axis=1)[:, ::-1]
     precision, counted = np.array([hits, sizes[1]]) / (hits + false_alarms + unseen)
     added = positive * counted.cumsum()[slot] - (counted * precision).cumsum()[slot]
     return precision[slot], added
 
 
-def _by_slot(positive: Array, slot: Array, weight: Array) -> Array:
-    """The weight of the negatives in each slot, and that of the positives."""
-    return np.bincount(2 * slot + positive, weight, 2 * slot.max() + 2).reshape(-1, 2).T
+def _by_slot(positive: Array, slot: Array, weight: Array) -> tuple[Array, Array]:
+    """Each row's cell in a table of classes by slots, and the weight in that table."""
+    cell = slot + (n_slots := slot.max() + 1) * positive
+    return cell, np.bincount(cell, weight, 2 * n_slots).reshape(2, n_slots)
 
 
 class Ranking:

@@ -25,7 +25,7 @@ Statistic = Callable[[Array], Array]
 Prepare = Callable[..., Statistic]
 Draw = Callable[[int], Array]
 
-BLOCK_SIZE = 100_000  # draws handled at once: few enough to stay in the processor's cache
+BLOCK_SIZE = 300_000  # draws handled at once
 FEW_WEIGHTS = 50
 UNSEEN_ROWS = 2  # in all. With one model that is Jeffreys' half a row in each cell
 
@@ -75,6 +75,9 @@ class Resampler:
 
     def _in_blocks(self, resample: Draw, width: int) -> Array:
         results, block, n = [], max(BLOCK_SIZE // width, 1), self.n_resamples
+        # Once Linux's allocator has seen a large array freed, it keeps a block's memory for
+        # the next. Otherwise it hands each back to the system, which doubles the time.
+        np.empty(8 * BLOCK_SIZE)
         with tqdm(total=n, unit="resample", disable=not self.progress) as bar:
             for done in range(0, n, block):
                 results.append(resample(min(block, n - done)))
@@ -107,8 +110,8 @@ class Resampler:
 
         def draw(size: int) -> Array:
             drawn = rng.integers(n, size=(size, n))
-            hefts = weight.take(drawn, mode="clip") if self.sampling.is_weighted else None
-            return totals(kind.take(drawn, mode="clip", out=drawn), len(rows), hefts)
+            hefts = weight.take(drawn, mode="wrap") if self.sampling.is_weighted else None
+            return totals(kind.take(drawn, mode="wrap", out=drawn), len(rows), hefts)
 
         return rows, n, draw
 

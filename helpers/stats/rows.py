@@ -8,7 +8,9 @@ Rows = tuple[Array, Array]
 
 
 def ranks(given: Given, name: str) -> Rows:
-    return given.positive, slots(given.positive, given.ranks(name).astype(float))
+    return given.positive, slots(
+        given.positive, given.ranks(name).astype(float, copy=False)
+    )
 
 
 def probabilities(given: Given, name: str) -> Rows:

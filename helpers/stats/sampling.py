@@ -43,6 +43,8 @@ class Sampling:
 
     def std_error(self, values: Array) -> float:
         """Of the mean. On plain rows it is the usual SD over the root of their number."""
+        if self.is_plain and len(values) > 1 and np.ptp(values):
+            return float(values.std(ddof=1) / np.sqrt(len(values)))
         if (sizes := self.by_unit(1)).max() > 1 - 1e-9:
             return np.inf
         pulls = self.by_unit(values - self.mean(values))
@@ -56,7 +58,8 @@ class Sampling:
 
     @property
     def n_units(self) -> int:
-        return int(np.count_nonzero(self.by_unit(1)))
+        sizes = self.weight if self.groups is None else np.bincount(self.groups)
+        return int(np.count_nonzero(sizes))
 
     def worth(self, positive: Array | None = None) -> float:
         """How many equal units these are worth. A class that sits in a few makes it few."""
@@ -74,7 +77,7 @@ class Sampling:
             warn(f"Uneven weights leave the {units} worth only {worth:.0f}, {ROUGH}")
         elif positive is not None:
             for name, rows in [("positives", positive), ("negatives", ~positive)]:
-                count = self.among(rows).n_units
+                count = rows.sum() if self.groups is None else self.among(rows).n_units
                 if count < (SMALL_CLASS if self.groups is None else FEW_EVENTS):
                     what = name if self.groups is None else f"groups with {name}"
                     warn(f"There are too few {what} (only {count}), {ROUGH}")

@@ -56,7 +56,7 @@ def test_dollars_in_a_label_are_not_mathematics(name):
 def test_under_a_dark_style_nothing_is_drawn_white_on_white():
     with plt.style.context("dark_background"):
         ax = plot_estimates(pd.DataFrame({"a": [1, 2]}), truth=1)
-        assert to_hex(ax.texts[0].get_color()) == COLORS.truth
+        assert to_hex(ax.texts[0].get_color()) == "#000000"
         assert to_hex(ax.get_facecolor()) == "#ffffff"
         use_style()
         ax = plt.subplots()[1]
