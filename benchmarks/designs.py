@@ -1,5 +1,6 @@
 """Simulated test sets whose truth is known, for the coverage tables."""
 
+import warnings
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -26,6 +27,7 @@ class Binary:
     grouped: bool = False  # whether the helpers are told of the clusters
     kept: float = 1  # the share of negatives that is kept
     uneven: bool = False  # whether rows are kept with a chance that rises with their score
+    audit: float = 0  # if not 0, the share that is kept of the rows that are not flagged
 
     def draw(self, rng):
         """Labels, both models' probabilities, and the options that describe the sample."""
@@ -46,10 +48,18 @@ class Binary:
         common, shift = noise(), np.sqrt(2) * ndtri(self.auc)
         signals = [(common + noise()) / np.sqrt(2) + shift * y for _ in "ab"]
         a, b = (expit(logit(self.rate) + shift * (s - shift / 2)) for s in signals)
-        chance = np.sqrt((a + b) / 2) if self.uneven else np.where(y, 1, self.kept)
-        rows = rng.random(len(y)) < chance if self.uneven else slice(None)
+        chance, rows = np.where(y, 1, self.kept), slice(None)
+        if self.uneven or self.audit:
+            audited = np.where(a >= self.threshold, 1, self.audit)
+            chance = audited if self.audit else np.sqrt((a + b) / 2)
+            rows = rng.random(len(y)) < chance
         groups = np.arange(self.n_rows)[rows] // self.cluster if self.grouped else None
-        return y[rows], a[rows], b[rows], {"sample_weight": 1 / chance[rows], "groups": groups}
+        return (
+            y[rows],
+            a[rows],
+            b[rows],
+            {"sample_weight": 1 / chance[rows], "groups": groups},
+        )
 
     @property
     def options(self):
@@ -57,7 +67,7 @@ class Binary:
 
     @property
     def population(self):
-        plain = {"cluster": 1, "grouped": False, "kept": 1, "uneven": False}
+        plain = {"cluster": 1, "grouped": False, "kept": 1, "uneven": False, "audit": 0}
         return replace(self, n_rows=LIMITLESS, fixed=True, **plain)
 
 
@@ -67,21 +77,45 @@ class Several:
 
     n_rows: int
     shares: tuple[float, ...]
+    skill: float = 2.5
     options = {}
 
     def draw(self, rng):
         y = rng.choice(len(self.shares), self.n_rows, p=self.shares)
-        evidence = 2.5 * np.eye(len(self.shares))[y] + np.log(self.shares) / 2.5
+        evidence = self.skill * np.eye(len(self.shares))[y] + np.log(self.shares) / 2.5
         a, b = ((evidence + rng.normal(size=evidence.shape)).argmax(axis=1) for _ in "ab")
         return y, a, b, {}
 
     @property
     def population(self):
-        return replace(self, n_rows=LIMITLESS // 4)
+        return replace(self, n_rows=LIMITLESS // max(4, len(self.shares) // 8))
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """A regression, on normal amounts or on skewed ones such as prices."""
+
+    n_rows: int
+    skewed: bool = False
+    options = {}
+
+    def draw(self, rng):
+        guess, noise = rng.normal(size=(2, self.n_rows))
+        y = guess + noise / 2
+        return (
+            (np.exp(y), 1.13 * np.exp(guess), None, {})
+            if self.skewed
+            else (y, guess, None, {})
+        )
+
+    @property
+    def population(self):
+        return replace(self, n_rows=LIMITLESS)
 
 
 @cache
 def truth(population, metrics):
     y, a, _, _ = population.draw(np.random.default_rng(99))
-    found = metric_intervals(y, a, metrics=metrics, n_resamples=2, **population.options)
-    return found["estimate"]
+    options = {"metrics": metrics, "n_resamples": 2, **population.options}
+    with warnings.catch_warnings(action="ignore"):  # of intervals, which are not used
+        return metric_intervals(y, a, **options)["estimate"]

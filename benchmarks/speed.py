@@ -10,7 +10,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import helpers
 
-SPEED_UPS = {1_000: 300, 10_000: 60, 100_000: 40}
+SPEED_UPS = {1_000: 400, 10_000: 80, 100_000: 48}
+WEIGHTS_LIMIT = 1.5
 MEMORY_LIMIT = 50
 DELONG_LIMIT = 0.6
 GROWTH_LIMIT = 15
@@ -71,7 +72,12 @@ def run():
         # SciPy's cost is the same for every resample, so it runs a tenth of them.
         speed_up = 10 * ratio(partial(scipy_bootstrap, y, proba, 200), ours, repeats=3)
         megabytes = peak_megabytes(ours)
+        weight = np.random.default_rng(0).uniform(0.2, 5, n_rows)
+        weighted = ratio(partial(ours, sample_weight=weight), ours, repeats=3)
         print(f"{n_rows:>9,} rows: {speed_up:.0f}x (target {target}x), {megabytes:.0f} MB")
+        print(f"  with weights: {weighted:.2f} times as long (limit {WEIGHTS_LIMIT})")
+        if weighted > WEIGHTS_LIMIT:
+            yield f"weights cost too much at {n_rows:,} rows"
         if speed_up < target or megabytes >= MEMORY_LIMIT:
             yield f"the bootstrap misses its time or memory at {n_rows:,} rows"
 

@@ -56,7 +56,7 @@ def as_arrays(**inputs: object) -> dict[str, Array]:
     """
     optional = ("groups", "sample_weight")
     given = {k: v for k, v in inputs.items() if not (v is None and k in optional)}
-    arrays = {name: _as_array(values, name) for name, values in given.items()}
+    arrays = {name: _as_array(unwrapped(v), name) for name, v in given.items()}
     if len({len(array) for array in arrays.values()}) > 1:
         sizes = ", ".join(f"{name} has {len(array):,}" for name, array in arrays.items())
         raise ValueError(f"The lengths differ: {sizes}. Give each one value for every row.")
@@ -77,9 +77,15 @@ def as_arrays(**inputs: object) -> dict[str, Array]:
     return {name: array[weight > 0] for name, array in arrays.items()}
 
 
+def unwrapped(values: object) -> object:
+    """A column of PyArrow or of Polars as an array, and anything else as it is."""
+    if hasattr(values, "to_pylist") and hasattr(values, "to_pandas"):
+        values = values.to_pandas().to_numpy()  # NumPy would fill a categorical's gaps
+    is_foreign = hasattr(values, "__array__") and not hasattr(values, "ndim")
+    return np.asarray(values) if is_foreign else values
+
+
 def _as_array(values: object, name: str) -> Array:
-    if hasattr(values, "__array__") and not hasattr(values, "ndim"):  # Polars, PyArrow
-        values = np.asarray(values)
     if getattr(values, "ndim", isinstance(values, list | tuple | range)) not in (1, 2):
         raise TypeError(
             f"{name} must be a list, array or Series with one value for each row. "
@@ -120,7 +126,7 @@ def as_numbers(array: Array, name: str) -> Array:
     if column.dtype.kind not in "biuf" and pd.api.types.infer_dtype(column) not in numeric:
         raise ValueError(
             f"{name} must hold numbers, and holds values such as {listed(column[:1])}. "
-            "If these are numbers stored as text, convert them with pandas.to_numeric."
+            "Pass scores, not words. Convert numbers in text with pandas.to_numeric."
         )
     return column.astype(np.float64, copy=False)
 
@@ -180,8 +186,9 @@ def check_threshold(threshold: object, scores: Array) -> float:
     if not isinstance(threshold, Real) or np.isnan(at := float(threshold)):
         raise ValueError(f"threshold must be one number, not {threshold!r}.")
     low, high = scores.min(), scores.max()
-    in_percent = 1 < at < np.inf and not outside_0_to_1(scores).any()
-    if in_percent or (0 < at < 1 and low >= 0 and np.mean(scores > 1) > 0.5):
+    too_high = (1 if high <= 1 + ROUNDING_SLACK else 2 * high - low) < at < np.inf
+    in_percent = low >= 0 and (10 < high <= 100 or np.mean(scores > 1) > 0.5)
+    if too_high or (0 < at < 1 and in_percent):
         fact = f"The threshold is {at:g}, and the scores run from {low:.3g} to {high:.3g}."
         cure = "If one is a percentage and the other a share, put them on the same scale."
         warn(SlipWarning("threshold_off_scale", fact, cure))

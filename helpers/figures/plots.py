@@ -61,10 +61,8 @@ def plot_estimates(
     opacity = float(np.clip(5 / np.sqrt(max(n_repeats, 1)), 0.2, 0.8))
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for row, (name, values) in enumerate(estimates.items()):
-        color, marker = (
-            (COLORS.misleading, "x") if name in flagged else (COLORS.honest, "o")
-        )
-        ax.scatter(values, row + jitter, 16, color=color, marker=marker, alpha=opacity)
+        color, mark = (COLORS.misleading, "x") if name in flagged else (COLORS.honest, "o")
+        ax.scatter(values, row + jitter, 16, color=color, marker=mark, alpha=opacity)
         mean = values.mean()
         ax.plot(mean, row, "D", color="white", mec=COLORS.truth, ms=7, zorder=3)
         label = f"mean {mean:,.{decimals}f}"

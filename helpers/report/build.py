@@ -1,12 +1,13 @@
 """From a binary classifier's predictions to a decision, in plain words."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from numpy.typing import ArrayLike
 
 from helpers.inputs import RandomState, SlipWarning, check_share
 from helpers.report import wording
+from helpers.report.columns import spellings
 from helpers.report.document import Heading, Report
 from helpers.report.evidence import Evidence, Options
 from helpers.report.findings import findings, of_a_slip
@@ -21,7 +22,7 @@ def evaluation_report(
     *,
     payoff: Payoff | None = None,
     threshold: float | None = None,
-    validation: tuple[ArrayLike, ...] | None = None,
+    validation: Sequence[ArrayLike] | None = None,
     segments: ArrayLike | Mapping[str, ArrayLike] | None = None,
     pos_label: object = None,
     sample_weight: ArrayLike | None = None,
@@ -81,9 +82,7 @@ def evaluation_report(
     (0.417, ['miscalibrated'])
     """
     check_share(confidence_level, "confidence_level")
-    outcome = getattr(y_true, "name", None) or ""
-    # read_predictions turns No and Yes into 0 and 1, and leaves a note of their spelling.
-    spelled = getattr(y_true, "attrs", {}).get("spellings", {}).get(outcome, [])
+    outcome, spelled = getattr(y_true, "name", None) or "", spellings(y_true)
     pos_label = spelled.index(pos_label) if pos_label in spelled else pos_label
     cuts = [] if segments is None else [*numbered(segments)]
     columns: dict[str, object] = {"y_true": y_true, "y_score": y_score}

@@ -19,7 +19,7 @@ AMBIGUOUS = "the mark may be for thousands or decimals, so pass decimal='.' or '
 
 
 def as_labels(text: Text) -> tuple[pd.Series[Any], list[str]]:
-    """The labels and, if No and Yes became 0 and 1, how those were spelled."""
+    """The labels and, if No and Yes became 0 and 1, a note for `spellings` to read."""
     words = pd.Series(text.value_counts().index, dtype=object)
     gaps, no, yes = (words[words.str.fullmatch(p, case=False)] for p in (GAPS, NO, YES))
     _refuse(text, text.isna() | text.isin(gaps), "fill in the label, or delete the row")
@@ -29,7 +29,20 @@ def as_labels(text: Text) -> tuple[pd.Series[Any], list[str]]:
         _refuse(text, ~known, f"others are yes-or-no labels, so {cure}")
     if not known.all():
         return text, []
-    return text.isin(yes).astype(np.int64), [[*no, "0"][0], [*yes, "1"][0]]
+    labels = text.isin(yes).astype(np.int64)
+    return labels, [[*no, "0"][0], [*yes, "1"][0], np.packbits(labels).tobytes().hex()]
+
+
+def spellings(labels: object) -> list[str]:
+    """How a file spelled the 0 and the 1 of these labels, if they were read from one."""
+    if not isinstance(labels, pd.Series) or labels.dtype != int:
+        return []
+    *words, as_read = labels.attrs.get("spellings", {}).get(labels.name) or [""]
+    bits = np.unpackbits(np.frombuffer(bytes.fromhex(as_read), np.uint8))
+    # pandas hands the note on to 1 - labels too, where it would be the wrong way round.
+    rows = labels.index if labels.index.dtype == int else np.arange(len(labels))
+    holds = words and (bits.take(rows, mode="clip") == labels).any()
+    return words if holds and labels.isin([0, 1]).all() else []
 
 
 def as_scores(
@@ -42,9 +55,9 @@ def as_scores(
     is_percent, has_comma = plain.str.endswith("%"), plain.str.contains(",")
     if is_percent.any():
         _refuse(text, ~is_percent & (plain != "0"), "others have a % sign, so add one")
-    mark = "," if has_comma.any() else "."
-    if mark == ",":
-        _refuse(text, plain.str.contains(r"\."), "others have a comma, so pick one")
+    mark = decimal or ("," if has_comma.any() else ".")
+    clashes = has_comma if mark == "." else plain.str.contains(".", regex=False)
+    _refuse(text, clashes, f"others have {mark!r} for their decimal mark, so pick one")
     if decimal is None and _is_ambiguous(plain, mark, delimiter):
         _refuse(text, plain.str.contains(mark, regex=False), AMBIGUOUS)
     # As an exponent, since 12.3 / 100 is not exactly the float 0.123.
@@ -55,18 +68,22 @@ def as_scores(
 
 def as_other(text: Text, delimiter: str, decimal: str | None, mark: str) -> pd.Series[Any]:
     """Numbers or booleans if the column loses nothing by it, and otherwise text."""
-    values, mark = pd.Series(text.dropna().unique(), dtype=object), decimal or mark
+    codes, distinct = pd.factorize(text)
+    values, mark = pd.Series(distinct, dtype=object), decimal or mark
     if len(values) and all(value.lower() in ("true", "false") for value in values):
         return text.str.lower().map({"true": True, "false": False})
+    if decimal is None and any(_is_ambiguous(values, m, delimiter) for m in {mark, "."}):
+        warn(f"{text.name!r} is left as text: in {max(values, key=len)} {AMBIGUOUS}.")
+        return text
     plain = _without_thousands(values, decimal)
     if mark == ",":  # a point is then swapped for a comma, and so fails
         plain = plain.str.translate(str.maketrans(",.", ".,"))
     numbers = pd.to_numeric(plain, errors="coerce")
-    if decimal is None and _is_ambiguous(values, mark, delimiter):
-        warn(f"{text.name!r} is left as text: in {max(values, key=len)} {AMBIGUOUS}.")
-        return text
-    # Words give no number, and 007 and 7 give only one.
-    return text.map(numbers.set_axis(values)) if numbers.nunique() == len(values) else text
+    column = numbers.reindex(codes).set_axis(text.index)
+    # 007 and 7 must not become one number, though 0.0 and -0.0 may.
+    merged = numbers[~((numbers == 0) & np.signbit(numbers))].duplicated().any()
+    long_ids = column.dtype == float and numbers.abs().between(2**53, 1e40).any()
+    return text if numbers.hasnans or merged or long_ids else column
 
 
 def _without_thousands(text: Text, decimal: str | None) -> Text:
@@ -79,12 +96,13 @@ def _without_thousands(text: Text, decimal: str | None) -> Text:
 
 def _is_ambiguous(values: Text, mark: str, delimiter: str) -> bool:
     """Whether 1.200 or 1,200 could as well be a thousand times larger."""
-    if not all(re.fullmatch(r"-?(\d+|[1-9]\d?\d?[.,]\d\d\d)", value) for value in values):
-        return False
-    marked = values.str.contains(mark, regex=False)
     # A point marks thousands only where commas are decimals, and so are no delimiter.
-    suspect = mark == "," or delimiter == ";" or (delimiter == "\t" and not marked.all())
-    return suspect and bool(marked.any())
+    # With tabs we look for a second sign of it, a number such as 950.
+    tabbed = delimiter == "\t" and any(len(v) == 3 and v.isdigit() for v in values)
+    if not (mark == "," or delimiter == ";" or tabbed):
+        return False
+    fits = (re.fullmatch(r"-?(\d+|[1-9]\d?\d?[.,]\d\d\d)", value) for value in values)
+    return any(mark in value for value in values) and all(fits)
 
 
 def _refuse(text: Text, faulty: pd.Series[bool], problem: str) -> None:

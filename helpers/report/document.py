@@ -56,6 +56,7 @@ class Report:
         a threshold to judge. It takes the inputs on trust, so read ``findings`` too.
     threshold : float or None
         The threshold that was judged. ``inf`` flags nobody, and None means no decision.
+        It does not apply to hard labels, which flag the rows that have the positive one.
     findings : list
         Each has a ``code``, its ``evidence``, ``advice`` and the ``chapter`` to read.
 

@@ -58,17 +58,19 @@ class Evidence:
         if self.payoff is None:
             return None, "To get a decision, give a payoff or a threshold."
         if self.are_hard:
-            higher = self.test.y_true.max() if self.test.are_labels("y_score") else 1
-            return float(higher), "The hard labels were taken as the flags."
+            pair = self.test.hard_labels("y_score")
+            hit, miss = (1, 0) if pair is None else pair
+            return float(max(hit, miss)), f"A row is flagged if its hard label is {hit:g}."
         if (other := self.validation) and not self.reused_share:
             options: Options = dict(self.options, sample_weight=other.sampling.weight)
             y, score = other.positive, other.scores("y_score")
             self.search = choose_threshold(y, score, payoff=self.payoff, **options)
             _, low, high = map(self.printed, self.search)
+            ends = f"{low} to {high}".replace("inf", "flagging nobody")
             kind = "unweighted " * (self.sampling.is_weighted > other.sampling.is_weighted)
             return float(self.search["threshold"]), (
                 f"The threshold was chosen on {len(y):,} {kind}validation rows, "
-                f"whose resamples chose from {low} to {high}."
+                f"whose resamples chose from {ends}."
             )
         if self.are_probabilities:
             return np.inf if self.payoff.break_even > 1 else self.payoff.break_even, (
@@ -87,7 +89,7 @@ class Evidence:
             shown = float(f"{threshold:.{n_figures}g}")
             if all(np.array_equal(s >= shown, s >= float(threshold)) for s in scores):
                 break
-        return np.format_float_positional(shown, trim="-").replace("inf", "flagging nobody")
+        return np.format_float_positional(shown, trim="-")
 
     def rate(self, marked: Array, among: Which = ...) -> float:
         """The share of the rows, or of some of them, that are marked."""
@@ -157,15 +159,17 @@ class Evidence:
 
         The gain is for each 1,000 rows, with a hit's benefit multiplied by `worth`.
         """
-        assert self.payoff is not None and self.flags is not None
+        assert self.payoff and self.flags is not None and self.threshold is not None
         benefit, harm = np.multiply(stakes(self.payoff), [worth, 1])
         # Counted from that plan, only the rows on which the flags depart from it matter.
         plan, refusal, payoff = "nobody", "do_not_act", Payoff(tp=benefit, fp=-harm)
         if self.rate(self.y) * benefit > self.rate(~self.y) * harm:
             plan, payoff = "everybody", Payoff(fn=-benefit, tn=harm)
             refusal = "flag_everybody"
-        elif self.threshold == np.inf:
-            in_doubt = self.search is not None and self.search["low"] < np.inf
+        lowest = 0 if self.are_probabilities else -np.inf
+        # A threshold that flags as the plan does on any rows leaves nothing to chance.
+        if self.threshold == np.inf if plan == "nobody" else self.threshold <= lowest:
+            in_doubt = self.search is not None and self.search.nunique() > 1
             return plan, Range(0, 0, 0), "unsettled" if in_doubt else refusal
         (profit,) = self.measure(self.flags, "profit", payoff=payoff).values()
         verdict = "act" if profit.low > 0 else "unsettled" if profit.high > 0 else refusal

@@ -147,7 +147,7 @@ def _find_header(lines: list[str], label: str, score: str) -> tuple[int, str, li
     # Spaces come last, or a title that mentions both columns would pass for the header.
     for start, delimiter in [*product(starts, ",;\t"), *product(starts, " ")]:
         end, cells = next(_records(lines[: start + HEADER_WITHIN], start, delimiter))
-        names = [wanted.get(_key(name), " ".join(name.split())) for name in cells]
+        names = [wanted.get(_key(n), " ".join(n.splitlines())) for n in cells]
         while names and not names[-1]:
             names.pop()
         if label in names and score in names:
@@ -187,7 +187,7 @@ def _cells(
     lengths, first = np.zeros(len(lines), int), start
     for end, row in _records(lines, start, delimiter):
         is_odd = end > first + 1 or len(row) < width
-        if is_odd and _has_stray_quote(lines[first:end], delimiter, at):
+        if is_odd and _has_stray_quote(lines[first:end], delimiter, width, at):
             raise ValueError(STRAY_QUOTE.format(first + 1))
         while row and not row[-1]:
             row.pop()
@@ -195,10 +195,13 @@ def _cells(
     (rows,) = lengths.nonzero()
     if len(rows) == 0:
         raise ValueError(f"There are no rows under the header on line {start}.")
-    # After a comma, a spare value may be a number's decimals, unless R quoted the name.
-    may_be_r = delimiter != "," or lines[rows[0]][0] == '"'
-    if may_be_r and (lengths[rows] > width).all() and len(set(cells[rows, 0])) == len(rows):
-        header = ["", *header]
+    if (lengths[rows] > width).all() and len(set(names := cells[rows, 0])) == len(rows):
+        # R quotes its row names unless told not to, and then they are only a guess.
+        is_quoted = lines[rows[0]].startswith('"')
+        if is_quoted or (delimiter != "," and all(map(str.isdigit, names))):
+            header = ["", *header]
+        if len(header) > width and not is_quoted:
+            warn("Every row has a spare value, so the first was taken for R's row name.")
     faulty = (lengths > len(header)) | ((lengths < len(header)) & (delimiter == " "))
     if len(wrong := rows[faulty[rows]]):
         raise ValueError(
@@ -208,13 +211,16 @@ def _cells(
     return header, cells, rows + 1
 
 
-def _has_stray_quote(lines: list[str], delimiter: str, score_at: int) -> bool:
+def _has_stray_quote(lines: list[str], delimiter: str, width: int, score_at: int) -> bool:
     """Whether a quote has swallowed values or rows, as a pair of ditto marks does."""
     try:
         if lines[1:]:
             next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:
         return True
-    ends = [[cell.strip() for cell in lines[at].split(delimiter)] for at in (0, -1)]
-    scored = (cells[score_at:] and re.fullmatch(NUMBER, cells[score_at]) for cells in ends)
-    return all('"' in cells for cells in ends) or (len(lines) > 1 and all(scored))
+    # It has if the first and last lines are whole rows, with a lone quote or a score each.
+    ends = [lines[at].strip("\r\n").split(delimiter) for at in (0, -1)]
+    if min(map(len, ends)) < width:
+        return False
+    scored = len(lines) > 1 and all(re.fullmatch(NUMBER, end[score_at]) for end in ends)
+    return scored or all('"' in map(str.strip, end) for end in ends)

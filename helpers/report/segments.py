@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import permutations
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from helpers.inputs import Array
+from helpers.inputs import Array, unwrapped
 from helpers.report.evidence import Evidence, Range
 from helpers.stats.formulas import reach
 from helpers.stats.sampling import FEW_EVENTS
@@ -20,20 +20,25 @@ ERRORS = ("False positive rate", "False negative rate")
 STRAY_GAPS = 0.01  # how often a column's error rates may be called unequal by chance
 
 
-def numbered(segments: Columns) -> Iterator[tuple[str, object, dict[int, str]]]:
+def numbered(segments: Columns) -> Iterator[tuple[str, object, dict[Any, str]]]:
     """For each column: its title, a number for each row, and what the numbers name."""
     for name, given in _columns(segments).items():
         title = name if isinstance(name, str) else f"segment {name}".removesuffix(" 0")
-        codes, values = pd.factorize(pd.Series(given).convert_dtypes(), sort=True)
+        column = pd.Series(cast(Array, unwrapped(given))).infer_objects()
+        is_text = column.dtype == object or isinstance(column.dtype, pd.StringDtype)
+        column = column.map(str, na_action="ignore") if is_text else column
+        codes, values = pd.factorize(column, sort=True)
         if len(values) > MOST_SEGMENTS:
             many = f"{title} has {len(values):,} values, more than {MOST_SEGMENTS}."
             raise ValueError(f"{many} Merge rare ones, or band numbers with pandas.qcut.")
-        # Numbers written as text sort as numbers. A gap is a segment too, and comes last.
-        text = np.array([*map(str, values)])
-        order = pd.to_numeric(text, errors="coerce").argsort(kind="stable")
+        text = pd.Series(values).astype(str)
+        if is_text:  # that starts with a number sorts by it, as in 5-9 and 10-14
+            starts = text.str.extract(r"^(-?\d+\.?\d*)")[0].astype(float)
+            text = text[starts.sort_values(kind="stable").index]
+        names = (text if is_text else text.str.removesuffix(".0")).to_dict()
         # A list or an array has no index to be checked, so it must not gain one.
-        column = pd.Series(codes, given.index) if isinstance(given, pd.Series) else codes
-        yield title, column, {code: str(text[code]) for code in order} | {-1: "(missing)"}
+        numbers = pd.Series(codes, given.index) if isinstance(given, pd.Series) else codes
+        yield title, numbers, names | {-1: "(missing)"}  # a gap is a segment too
 
 
 def _columns(table: Columns) -> dict[Any, Any]:
@@ -43,8 +48,8 @@ def _columns(table: Columns) -> dict[Any, Any]:
         return dict(table.items())
     if hasattr(table, "columns"):  # of PyArrow or of Polars
         return {name: table[name] for name in getattr(table, "column_names", table.columns)}
-    if np.ndim(table) == 2:
-        return dict(enumerate(np.asarray(table, dtype=object).T))
+    if np.ndim(table) == 2 or isinstance(table, pd.MultiIndex):
+        return dict(enumerate(np.array([*table], dtype=object).T))
     return {getattr(table, "name", None) or 0: table}
 
 
@@ -73,7 +78,7 @@ def unequal_errors(column: str, table: Table, level: float) -> Iterator[str]:
         # With Bonferroni's allowance, for looking at two rates in every pair.
         bar = reach(1 - STRAY_GAPS / max(len(pairs), 1)) / reach(level)
         if clear := [(a, b) for a, b in pairs if a[error].is_above(b[error], bar)]:
-            a, b = max(clear, key=lambda pair: pair[0][error].low - pair[1][error].high)
+            a, b = max(clear, key=lambda pair: pair[0][error][0] - pair[1][error][0])
             yield (
                 f"The {error.lower()} is {a[error].estimate:.1%} where {column} is "
                 f"{a['Segment']}, and {b[error].estimate:.1%} where it is {b['Segment']}."

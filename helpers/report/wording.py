@@ -12,7 +12,7 @@ from helpers.report.figure import picture
 from helpers.report.findings import kinds
 from helpers.report.segments import Table
 from helpers.stats.payoff import stakes
-from helpers.stats.sampling import FEW_EVENTS
+from helpers.stats.sampling import FEW_EVENTS, SMALL_CLASS
 
 NAMES = {"roc_auc": "AUC", "brier": "Brier score", "flag_rate": "share flagged"}
 FORMS = {"Segment": "", "Rows": ",", "Positives": ",", "AUC": ".2f"}  # the rest are shares
@@ -29,9 +29,11 @@ def opening(
     evidence: Evidence, found: list[Finding], outcome: object, spelled: list[str]
 ) -> Iterator[Block]:
     y, auc, label = evidence.y, evidence.auc, evidence.test.y_true[evidence.y.argmax()]
-    label = spelled[label] if spelled and label in (0, 1) and label.dtype == int else label
+    label = spelled[label] if spelled else label
+    weighted = f" Weighted, they are {_percent(evidence.rate(y))} of all rows."
     rows = f"{y.sum():,} of the {len(y):,} test rows"
-    yield Paragraph(f"In {rows}, {outcome} is {label}. Those are the positives.")
+    text = f"In {rows}, {outcome} is {label}. Those are the positives."
+    yield Paragraph(text + weighted * evidence.sampling.is_weighted)
     yield Heading("Verdict")
     if doubts := [finding.evidence for finding in found if kinds()[finding.code]["grave"]]:
         yield Paragraph(" ".join(doubts), "Read the findings before you rely on this.")
@@ -50,6 +52,7 @@ def decision(
         yield Paragraph(evidence.source, "No decision was judged.")
         return
     shown = f"A threshold of {evidence.printed(evidence.threshold)} flags"
+    shown = "The hard labels flag" if evidence.are_hard else shown
     effect = f"{shown} no row." if evidence.threshold < np.inf else "No row is flagged."
     if flags.any():
         effect = (
@@ -57,6 +60,8 @@ def decision(
             f"{_percent(rate(y, flags))} are positive, against {_percent(rate(y))} of all "
             f"rows, and they include {_percent(rate(flags, y))} of the positives."
         )
+    if 0 < flags.sum() < SMALL_CLASS:
+        effect += f" That rests on very few flagged rows: {flags.sum()} of {len(y):,}."
     if judged is None:
         yield Paragraph(f"{effect} {evidence.source}", "Whether to act needs a payoff.")
         return
@@ -66,7 +71,8 @@ def decision(
         side, leaning = ("more", "pay") if gain.estimate > 0 else ("less", "lose")
         amount = f"For each 1,000 rows it earns {_money(size, currency)} {side} than"
         lead = "Do not act on these flags." if code == "do_not_act" else lead
-        lead += f" It may well {leaning}." if code == "unsettled" else ""
+        if code == "unsettled" and flags.sum() >= FEW_EVENTS:
+            lead += f" It may well {leaning}."
     amount += f" flagging {plan}, the better of the two plans that need no model."
     if gain.low < gain.high:
         amount += f" The gain could be from {_span(gain, currency)}."
@@ -158,8 +164,8 @@ def _calibration(evidence: Evidence) -> Iterator[Block]:
         text += (
             " The slope is {slope:.2f} ({slope_low:.2f} to {slope_high:.2f}), where under "
             "1 means over-confident. The level is {level:z.2f} ({level_low:z.2f} to "
-            "{level_high:z.2f}), where under 0 means too high. Together they are {no}"
-            "further from 1 and 0 than chance explains."
+            "{level_high:z.2f}), where under 0 means that the probabilities are too high. "
+            "Together they are {no}further from 1 and 0 than chance explains."
         )
     yield Paragraph(text.format(no="" if summary["bent"] else "no ", **summary))
 
@@ -187,4 +193,5 @@ def _span(gain: Range, currency: str) -> str:
 
 def _money(value: float, currency: str, n_figures: int = 3) -> str:
     """For an estimate, a fourth figure would be noise."""
-    return f"{'−' * int(value < 0)}{currency}{float(f'{abs(value):.{n_figures}g}'):,.15g}"
+    amount = f"{float(f'{abs(value):.{n_figures}g}'):,.15g}"
+    return f"{'−' * int(value < 0)}{currency}{amount}{'0' * (amount[-2:-1] == '.')}"

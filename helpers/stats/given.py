@@ -47,23 +47,28 @@ class Given:
     def are_labels(self, name: str) -> bool:
         return inputs.are_labels(self.columns[name], self.y_true)
 
+    def hard_labels(self, name: str) -> Array | None:
+        """The positive label and the other, as numbers, if the scores are nothing else."""
+        both = self.y_true[[self.positive.argmax(), self.positive.argmin()]]
+        pair = np.asarray(pd.to_numeric(both, errors="coerce"), dtype=float)  # or from text
+        values = self.columns[name]
+        return pair if values[0] in pair and np.isin(values, pair).all() else None
+
     def are_hard(self, name: str) -> bool:
-        return inputs.are_0_or_1(self.columns[name]) or self.are_labels(name)
+        return inputs.are_0_or_1(self.columns[name]) or self.hard_labels(name) is not None
 
     def scores(self, name: str) -> Array:
         """Numbers that are higher for the positive class."""
         values = self.columns[name]
-        numbers = inputs.as_numbers(values, name)
-        hit, other = self.y_true[[self.positive.argmax(), self.positive.argmin()]]
-        if not self.are_labels(name) or hit > other:
+        numbers, pair = inputs.as_numbers(values, name), self.hard_labels(name)
+        if pair is None or not pair[0] < pair[1]:
             return values if values.dtype == np.float32 else numbers
-        if values.dtype.kind != self.y_true.dtype.kind:
-            warn(
-                f"{name} was read as hard labels, in which {hit} predicts a positive. If "
-                f"it holds flags or probabilities, pass y_true == {hit} as the labels."
-            )
+        warn(
+            f"{name} was read as hard labels, in which {pair[0]:g} predicts a positive. If "
+            "it holds flags or probabilities, pass y_true == pos_label as the labels."
+        )
         # The positive label is the smaller, so as scores these would point the wrong way.
-        return np.where(numbers == hit, float(other), float(hit))
+        return np.asarray(np.where(numbers == pair[0], pair[1], pair[0]))
 
     def ranks(self, name: str) -> Array:
         """Scores, for a use that hard labels would spoil."""
@@ -82,6 +87,8 @@ class Given:
             scores = self.scores(name)
             return scores >= inputs.check_threshold(self.threshold, scores)
         if self.are_labels(name):
+            if column.dtype == bool != self.y_true.dtype:
+                self.scores(name)  # which warns if True is not to mean a flag
             return np.asarray(column == self.y_true[self.positive.argmax()])
         if column.dtype != bool:
             raise self._not_labels(name)

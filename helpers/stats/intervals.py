@@ -49,7 +49,7 @@ def metric_intervals(
         on labels of several classes, ``accuracy``, ``balanced_accuracy``, ``f1_macro`` and
         ``mcc``. On numbers, ``mae``, ``rmse`` and ``r2``. A function ``f(y_true, y_pred)``
         gets arrays, with no threshold applied, and with labels as 0 and 1 if ``pos_label``
-        is given. It is refused if its value depends on the order of the rows.
+        is given. It is refused if it uses the rows' order, other than to break ties.
     threshold : float, optional
         A row is flagged when its score is at or above this. There is no default.
     payoff : Payoff, optional

@@ -11,9 +11,6 @@ from helpers.inputs import Array
 from helpers.stats import formulas
 from helpers.stats.formulas import EXACT, Interval
 from helpers.stats.given import Given
-from helpers.stats.sampling import ROUGH
-
-LOPSIDED = 0.2  # the skewness of a mean at which its t interval starts to fall short
 
 
 def mean_interval(
@@ -92,8 +89,9 @@ def _measure(
     """The scores, and an interval for their mean or for the difference of two."""
     inputs.check_share(level, "confidence_level")
     given, paired = Given(columns, groups=groups), len(columns) == 2
-    scores = np.array([inputs.as_numbers(given.columns[name], name) for name in columns])
+    scores = np.array([inputs.as_numbers(given.columns[key], key) for key in columns])
     values, sampling = scores[0] - scores[1:].sum(axis=0), given.sampling
+    name = "the difference" if paired else "the mean"
     if sampling.n_units == len(values):  # every item is a group of its own
         sampling.groups = None
     if (yes_or_no := inputs.are_0_or_1(scores)) and not paired:
@@ -102,10 +100,8 @@ def _measure(
         found = formulas.mcnemar(values, level)
     else:
         found = formulas.for_mean(values, sampling, level)
-        skew = np.sum(sampling.by_unit(values - values.mean()) ** 3)
-        if abs(skew) > LOPSIDED * found.std_error**3 > 0:
-            inputs.warn(f"A few values lie far out on one side, {ROUGH}")
+        sampling.warn_if_lopsided(values, name)
     if found.method not in EXACT:
         sampling.warn_if_scarce()
     most = 1 if yes_or_no else np.inf
-    return scores, found.within(-most, most, "the difference" if paired else "the mean")
+    return scores, found.within(-most, most, name)

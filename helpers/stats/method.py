@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from helpers.inputs import Array, NotFiniteWarning, check_share, warn
 from helpers.stats import rows
@@ -43,8 +44,10 @@ class Evaluation:
         for way in dict.fromkeys((metric.reads, metric.tally) for metric in wanted):
             alike = [m for m in dict.fromkeys(wanted) if (m.reads, m.tally) == way]
             results.update(zip(alike, self._measure(alike), strict=True))
-        if any(result["method"] not in EXACT for result in results.values()):
-            self._warn_if_scarce(any(metric.reads is not rows.numbers for metric in wanted))
+        inexact = any(result["method"] not in EXACT for result in results.values())
+        if inexact or self.given.sampling.is_weighted:
+            binary = self.given.has_positive and {m.reads for m in wanted} != {rows.numbers}
+            self.given.sampling.warn_if_scarce(self.given.positive if binary else None)
         table = [[results[metric][column] for column in shown] for metric in wanted]
         return pd.DataFrame(table, [metric.name for metric in wanted], shown)
 
@@ -60,7 +63,9 @@ class Evaluation:
         for scores, found in zip(scored, formulas, strict=True):
             (a, *rival), lead = scores, _lead(*(score.estimate for score in scores))
             found = found or self._from_resamples(a, lead, resampled.pop(0), smooth)
-            if not rival and self.method == "auto" and given.sampling.is_weighted:
+            if found.method not in (*EXACT, "none"):
+                self._warn_if_thin(scores, columns)
+            if not rival and self.method == "auto":
                 found = a.widened(found)
             least, most = np.subtract(a.limits, a.limits[::-1] if rival else 0)
             values = {"estimate": lead, "a": a.estimate, "b": scores[-1].estimate}
@@ -95,7 +100,10 @@ class Evaluation:
         if many and type(first).reads in (rows.ranks, rows.probabilities, rows.numbers):
             moves = [_lead(*(score.influence() for score in scores)) for scores in scored]
             leads = [_lead(*(score.estimate for score in scores)) for scores in scored]
-            return np.asarray(leads + self.resampler.wobbles(moves))
+            wobbles, at = self.resampler.wobbles(moves), np.array(leads)
+            if type(first).reads is rows.ranks and len(columns) == 2 and np.all(at % 1):
+                return np.asarray(expit(logit(at) + wobbles / (at * (1 - at))))  # as DeLong
+            return np.asarray(at + wobbles)
 
         def prepare(y: Array, *predictions: Array) -> Statistic:
             models = [[type(s[0])(y, each, given) for s in scored] for each in predictions]
@@ -113,6 +121,8 @@ class Evaluation:
         if (n_lost := len(values) - len(usable)) > len(values) * (1 - self.level) / 10:
             lost = f"{a.name} is undefined on {n_lost:,} of {len(values):,} resamples"
             warn(f"{lost}, for want of a class or a flagged row, say, {ROUGH}")
+        if type(a).reads is rows.classes and a.y.dtype != bool and self.method == "auto":
+            usable += lead - usable.mean()  # or resamples would double the bias of macro F1
         binary = given.has_positive and type(a).reads is not rows.numbers
         worth = sampling.worth(given.positive if binary else None)
         found = percentile(usable, self.level, None if sampling.is_plain else worth)
@@ -121,13 +131,22 @@ class Evaluation:
         kind = "smoothed " * smooth + "group " * (sampling.groups is not None)
         return found._replace(method=f"{kind}bootstrap")
 
-    def _warn_if_scarce(self, of_classes: bool) -> None:
-        given, binary = self.given, of_classes and self.given.has_positive
-        given.sampling.warn_if_scarce(given.positive if binary else None)
-        if of_classes and not binary and given.are_labels([*given.columns][1]):
+    def _warn_if_thin(self, scores: Scores, columns: list[Array]) -> None:
+        """Warn of what the number of rows does not show."""
+        given, read = self.given, type(scores[0]).reads
+        if read in (rows.numbers, rows.probabilities):
+            moves = _lead(*(score.influence() for score in scores))
+            given.sampling.warn_if_lopsided(moves, scores[0].name)
+        words = given.y_true.dtype.kind in "OU" and given.y_true.ndim == 1
+        if not given.has_positive and (read is rows.classes or words):
             sizes = pd.Series(given.y_true).value_counts()
             if sizes.min() < SMALL_CLASS:
                 warn(f"The class {sizes.idxmin()} has only {sizes.min()} rows, {ROUGH}")
+        # Smoothing makes up for few mistakes in two classes, but not for these.
+        if read in (rows.flags, rows.classes) and (scores[1:] or columns[0].dtype != bool):
+            what = "disagreements" if scores[1:] else "mistakes"
+            if (count := np.sum(columns[-1] != columns[-2])) < FEW_EVENTS:
+                warn(f"There are only {count} {what}, {ROUGH}")
 
 
 def _leads(models: list[list[Metric]], weights: Array) -> Array:

@@ -40,7 +40,7 @@ class Metric:
             cls.name, NAMED[name] = name, cls
 
     def __init__(self, y: Array, prediction: Array, given: Given) -> None:
-        self.y, self.prediction, self.payoff = y, prediction, given.payoff
+        self.y, self.prediction, self.given = y, prediction, given
         self.sampling, self.mean = given.sampling, given.sampling.mean
 
     def tally(self, weights: Array) -> Tally:
@@ -69,7 +69,7 @@ class Metric:
         raise NotImplementedError
 
     def widened(self, interval: Interval) -> Interval:
-        """One model's interval, allowing for what weighted rows cannot show."""
+        """One model's interval, allowing for rows that the sample may have missed."""
         return interval
 
     def class_shares(self) -> Array:
@@ -123,6 +123,10 @@ class RankMetric(Metric):
     def tally(self, weights: Array) -> Tally:
         return self.ranking.auc_and_ap(weights)
 
+    def mean_of_positives(self, values: Array) -> float:
+        mean = self.mean(values * self.y) / self.mean(self.y)
+        return 1.0 if mean > 1 - 1e-12 else mean  # which fractional weights can just miss
+
     def logit_interval(self, std_error: float, level: float, method: str) -> Interval:
         if 0 < std_error < np.inf:
             return formulas.on_logit_scale(self.estimate, std_error, reach(level), method)
@@ -148,7 +152,7 @@ class RocAuc(RankMetric, name="roc_auc"):
 
     @cached_property
     def estimate(self) -> float:  # which spares a sort
-        return self.mean(self.placements * self.y) / self.mean(self.y)
+        return self.mean_of_positives(self.placements)
 
     def influence(self) -> Array:
         share = self.class_shares().take(self.y)  # of each row's own class
@@ -164,6 +168,11 @@ class RocAuc(RankMetric, name="roc_auc"):
         lead = self.estimate - rival.estimate
         return formulas.student(lead, std_error, level)._replace(method="paired DeLong")
 
+    def widened(self, interval: Interval) -> Interval:
+        # Near 1, one more row that is ranked by chance outweighs the noise that was seen.
+        fewest = min(self.sampling.among(each).n_units for each in (self.y, ~self.y))
+        return interval._replace(low=min(interval.low, self.estimate - 0.5 / fewest))
+
 
 class AveragePrecision(RankMetric, name="average_precision"):
     @cached_property
@@ -175,7 +184,7 @@ class AveragePrecision(RankMetric, name="average_precision"):
 
     @cached_property
     def estimate(self) -> float:
-        return self.sampling.among(self.y).mean(self.precisions[0][self.y])
+        return self.mean_of_positives(self.precisions[0])
 
     def baseline(self) -> float:
         return self.mean(self.y)
@@ -195,10 +204,11 @@ class AveragePrecision(RankMetric, name="average_precision"):
     def widened(self, interval: Interval) -> Interval:
         # Down-sampling flatters AP, since it tends to drop the highest negatives.
         y, weight = self.y, self.sampling.weight
-        if (excess := weight[~y].mean() - weight[y].mean()) <= 0:
+        excess = self.sampling.is_weighted and weight[~y].mean() - weight[y].mean()
+        if excess <= 0:
             return interval
         worse = ranking.precisions(y, self.prediction, weight, excess)[0]
-        share = self.sampling.among(y).mean(worse[y]) / self.estimate
+        share = self.mean_of_positives(worse) / self.estimate
         return interval._replace(low=interval.low * share)
 
 
@@ -329,7 +339,7 @@ class Profit(Mean, name="profit"):
 
     @cached_property
     def gains(self) -> Array:
-        payoff = check_payoff(self.payoff)
+        payoff = check_payoff(self.given.payoff)
         return np.array([[payoff.tn, payoff.fp], [payoff.fn, payoff.tp]], dtype=float)
 
     def influence(self) -> Array:

@@ -59,9 +59,7 @@ class Payoff:
 
 def check_payoff(payoff: object) -> Payoff:
     if not isinstance(payoff, Payoff):
-        raise ValueError(
-            f"Profit needs a payoff such as payoff=Payoff(tp=700, fp=-500), not {payoff!r}."
-        )
+        raise ValueError(f"Profit needs payoff=Payoff(tp=..., fp=...), not {payoff!r}.")
     # Where every cell is an income, mistakes earn something too, but less than the rest.
     if payoff.fp > max(payoff.tn, 0) or payoff.fn > max(min(payoff.tp, payoff.tn), 0):
         warn(SlipWarning("cost_as_gain", f"{payoff} pays you for a mistake.", SIGNS))

@@ -8,9 +8,7 @@ Rows = tuple[Array, Array]
 
 
 def ranks(given: Given, name: str) -> Rows:
-    return given.positive, slots(
-        given.positive, given.ranks(name).astype(float, copy=False)
-    )
+    return given.positive, slots(given.positive, given.ranks(name).astype(float))
 
 
 def probabilities(given: Given, name: str) -> Rows:

@@ -13,6 +13,7 @@ from helpers.inputs import Array, warn
 FEW_EVENTS = 10
 SMALL_CLASS = 20
 FEW_GROUPS = 30
+LOPSIDED = 0.25  # the skewness of a mean at which its interval starts to fall short
 ROUGH = "so the interval may be too narrow. Treat it as rough, or collect more."
 
 
@@ -81,3 +82,15 @@ class Sampling:
                 if count < (SMALL_CLASS if self.groups is None else FEW_EVENTS):
                     what = name if self.groups is None else f"groups with {name}"
                     warn(f"There are too few {what} (only {count}), {ROUGH}")
+                elif self.is_weighted and self._may_hide(rows):
+                    warn(f"A few more {name} among the heavy rows would matter, {ROUGH}")
+
+    def _may_hide(self, rows: Array) -> bool:
+        """Whether much of a class could be unseen, as when low scores are thinned out."""
+        not_by_class = self.among(rows).is_weighted or self.among(~rows).is_weighted
+        return not_by_class and self.mean(rows) * self.worth() < FEW_GROUPS
+
+    def warn_if_lopsided(self, values: Array, name: str) -> None:
+        pulls = self.by_unit(values - self.mean(values))
+        if np.ptp(values) and abs(np.sum(pulls**3)) > LOPSIDED * np.sum(pulls**2) ** 1.5:
+            warn(f"A few rows pull {name} far to one side, {ROUGH}")

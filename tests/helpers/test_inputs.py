@@ -274,3 +274,16 @@ def test_cv_interval_needs_real_scores_and_sizes():
     ]:
         with pytest.raises(ValueError, match=message):
             cv_interval(scores, n_train=80, n_test=n_test)
+
+
+def test_a_gap_in_a_pyarrow_categorical_is_seen(function):
+    class Dictionary(ArrowColumn):
+        """PyArrow gives NumPy some category in place of a gap, and pandas the gap."""
+
+        to_pylist = None
+
+        def to_pandas(self):
+            return pd.Series(spoiled(self.values, None), dtype="category")
+
+    with pytest.raises(ValueError, match="y_true is missing"):
+        function(Dictionary(Y), P)

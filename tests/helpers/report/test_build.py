@@ -207,6 +207,7 @@ def test_a_few_flagged_rows_settle_nothing(report):
     for threshold in (None, 0.99):  # which flag one row, and none
         result = report(y, p, payoff=OFFER, threshold=threshold)
         assert result.verdict == "unsettled" and "Do not act" not in words(result)
+    assert "very few flagged rows: 1 of 2,000" in words(report(y, p, payoff=OFFER))
     # Nor does a search that chose nobody, when its resamples often chose otherwise.
     searched = report(Y, P, payoff=OFFER, validation=(y, p))
     assert (searched.threshold, searched.verdict) == (np.inf, "unsettled")
@@ -247,6 +248,7 @@ def test_down_sampled_validation_rows_need_their_own_weights(report):
     ("code", "scale", "options"),
     [
         ("threshold_off_scale", 1, {"threshold": 50}),
+        ("threshold_off_scale", 850, {"threshold": 5000}),
         ("threshold_off_scale", 100, {"threshold": 0.5}),
         ("cost_as_gain", 1, {"payoff": Payoff(tp=700, fp=500)}),
         ("score_shift", 1, {"validation": (OTHER[0], 100 * OTHER[1])}),
@@ -268,7 +270,10 @@ def test_hard_labels_are_judged_alike_however_they_are_spelled(report, hit, othe
             report(*spelled, payoff=OFFER, pos_label=hit),
             report(Y, flags, payoff=OFFER),
         )
-        assert words(found).split("Findings")[1] == words(plain).split("Findings")[1]
+        evidence = (
+            words(each).split("Findings")[1].split(" Notes")[0] for each in (found, plain)
+        )
+        assert len(set(evidence)) == 1 and found.verdict == plain.verdict
 
 
 @pytest.mark.parametrize(
@@ -312,6 +317,9 @@ def test_the_report_names_the_outcome_as_the_reader_wrote_it(report, tmp_path):
             text.startswith("Evaluation report: Left")
             and f"In {count:,} of the 2,000 test rows, Left is {said}." in text
         )
+    assert "Left is 1." in words(report(1 - rows["Left"], 1 - rows["p"]))
+    later = rows[500:].reset_index(drop=True)
+    assert "Left is Yes." in words(report(later["Left"], later["p"]))
     assert "Left is True" in words(report(rows["Left"] == 0, 1 - rows["p"]))
 
 
@@ -366,3 +374,19 @@ def test_rounding_many_rows_keeps_tiny_probabilities_calibrated(report):
     assert "The slope is {slope:.2f} ({slope_low:.2f}".format(**summary) in words(
         report(y, p)
     )
+
+
+@pytest.mark.parametrize(("hit", "other"), [("1", "2"), ("-1", "1"), ("2", "1")])
+def test_hard_labels_from_a_file_point_at_the_positive_class(report, tmp_path, hit, other):
+    columns = {"y": np.where(Y, hit, other), "guess": np.where(P > 0.4, hit, other)}
+    pd.DataFrame(columns).to_csv(tmp_path / "hard.csv")
+    rows = read_predictions(tmp_path / "hard.csv", label="y", score="guess")
+    result = report(rows["y"], rows["guess"], payoff=OFFER, pos_label=hit)
+    assert codes(result) == {"hard_labels"} and result.verdict == "act"
+    assert f"The hard labels flag {np.mean(P > 0.4):.1%}" in words(result)
+    assert f"flagged if its hard label is {hit}." in words(result)
+
+
+def test_a_threshold_that_must_flag_everybody_has_no_uncertain_gain(report):
+    result = report(Y, P, payoff=Payoff(tp=700))
+    assert result.verdict == "flag_everybody" and "could be from" not in words(result)

@@ -110,7 +110,7 @@ def test_other_labels_stay_text_and_a_value_may_span_lines(read):
         ("1,inf\n", "line 3, 'risk' is 'inf'"),
         ("1,1e999\n", "too large"),
         ("1,50%\n0,20\n", "line 4.*% sign"),
-        ('1,"0,5"\n0,0.2\n', "line 4.*others have a comma"),
+        ('1,"0,5"\n0,0.2\n', "line 4.*others have ','"),
         ('1,"1,234"\n0,870\n', "line 3.*thousands or decimals"),
         ("1,0,75\n", "Line 3 has 3 values, and the header has 2"),
         ('1,0.5\n0,"0.2\n1,0.3\n', "Line 4 opens a quotation"),
@@ -230,7 +230,10 @@ def test_ditto_marks_and_stray_quotes_swallow_nothing(read, text):
         read(text)
 
 
-@pytest.mark.parametrize("note", ["\nlate", "early\n", "12 Main St\nPune, MH, India", ","])
+@pytest.mark.parametrize(
+    "note",
+    ["\nlate", "early\n", "\nWhy?\n", "Sort:\n3, 1, 2", "Main St\nPune, MH, India", ","],
+)
 def test_a_properly_quoted_note_is_no_ditto_mark(read, note):
     table = read(f'churned,risk,note\n1,0.5,"{note}"\n0,0.2,none\n')
     assert table.values.tolist() == [[1, 0.5, note.strip()], [0, 0.2, "none"]]
@@ -268,3 +271,26 @@ def test_with_spaces_a_short_row_is_refused_and_a_title_is_no_header(read):
     with pytest.raises(ValueError, match="Line 3 has 3 values"):
         read("age churned risk spend\n30 1 0.5 7\n1 0 0.2\n")
     assert read("risk of churned clients\n" + CLEAN).equals(EXPECTED)
+
+
+def test_an_unnamed_last_column_is_not_quietly_taken_for_row_names(read):
+    with pytest.raises(ValueError, match="Line 2 has 3 values"):
+        read("risk\tchurned\n0.9\t1\t1\n0.1\t0\t0\n")
+    with pytest.warns(UserWarning, match="taken for R's row name"):
+        assert read("risk\tchurned\n4\t0.9\t1\n9\t0.1\t0\n")["risk"].tolist() == [0.9, 0.1]
+
+
+def test_long_ids_beside_a_blank_stay_apart_and_a_signed_zero_is_a_number(read):
+    ids = ["1234567890123456701", "", "1234567890123456702"]
+    assert read(column_of(ids))["it"].dropna().tolist() == ids[::2]
+    assert read(column_of(["0.0", "-0.0", "1.5"]))["it"].tolist() == [0, 0, 1.5]
+
+
+def test_a_named_decimal_mark_holds_on_every_row(read):
+    with pytest.raises(ValueError, match="line 2, 'it' is '0.125'.*pick one"):
+        read(column_of(["0.125", "1.250"], ";"), score="it", decimal=",")
+
+
+def test_points_beside_decimal_commas_warn(read):
+    with pytest.warns(UserWarning, match="'it' is left as text"):
+        read("it;churned;risk\n1.200;0;0,1\n950;1;0,2\n")

@@ -58,6 +58,10 @@ def test_copies_of_a_row_in_one_group_make_no_gap(report):
         ([10, 2, 1, 100], ["1", "2", "10", "100"]),
         ([10, 2, None, -1], ["-1", "2", "10", "(missing)"]),
         (["10", "7", "other", "007"], ["007", "7", "10", "other"]),
+        (["10-14", "100+", "5-9", "1.0"], ["1.0", "5-9", "10-14", "100+"]),
+        ([1, "1", 2, 2], ["1", "2"]),
+        (pd.to_datetime(["2024-02-01", "2024-01-01"] * 2), ["2024-01-01", "2024-02-01"]),
+        (pd.Categorical(["1", "<1"] * 2, ["<1", "1"]), ["<1", "1"]),
         ([True, False] * 2, ["False", "True"]),
         (pd.Categorical(["high", "low"] * 2, ["low", "unused", "high"]), ["low", "high"]),
         (
@@ -71,8 +75,15 @@ def test_segments_come_in_their_natural_order(report, values, order):
     for segments in (column, column.to_frame("x"), {"x": column}, column.array):
         found = table(report(Y, P, segments=segments))
         assert list(found) == order
-    first = "(missing)" if pd.isna(column[0]) else str(column[0]).removesuffix(".0")
-    assert found[first][1] == f"{Y[column == column[0]].sum():,}"
+    assert sum(int(row[1].replace(",", "")) for row in found.values()) == Y.sum()
+
+
+def test_each_name_goes_with_its_own_rows(report):
+    column = np.array(["10", "9", "x", "2"])[np.arange(4000) % 4]
+    found = table(report(Y, P, segments=column))
+    assert {name: row[1] for name, row in found.items()} == {
+        name: str(Y[column == name].sum()) for name in column[:4]
+    }
 
 
 def test_a_dict_of_segments_in_another_order_is_refused(report):

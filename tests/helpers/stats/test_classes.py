@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 import helpers
+from benchmarks.designs import Several
 from helpers import Payoff, compare_predictions, make_scores, metric_intervals
 
 REFERENCE = {
@@ -87,7 +88,7 @@ def test_predictions_that_are_not_the_labels_warn_or_are_refused():
         metric_intervals(Y, A, metrics="f1")
 
 
-@pytest.mark.filterwarnings("ignore:The scores are hard", "ignore:The threshold's interval")
+@pytest.mark.filterwarnings("ignore:.*hard labels", "ignore:The threshold's interval")
 @pytest.mark.parametrize(("hit", "other"), [(0, 1), (False, True), (1, 2), (-1, 1), (2, 1)])
 def test_hard_labels_point_at_the_positive_class_whichever_it_is(hit, other):
     y, p = make_scores(400, auc=0.8, prevalence=0.4)
@@ -108,8 +109,25 @@ def test_hard_labels_point_at_the_positive_class_whichever_it_is(hit, other):
         assert summary.equals(helpers.calibration_summary(*plain))
 
 
-def test_zeros_and_ones_that_may_be_probabilities_say_how_they_were_read():
-    y = np.arange(100) % 2
-    with pytest.warns(UserWarning, match="read as hard labels.*pass y_true == 0"):
-        found = metric_intervals(y, 1.0 * y, metrics="recall", threshold=0.5, pos_label=0)
+@pytest.mark.parametrize(("kind", "threshold"), [(float, 0.5), (int, 0.5), (bool, None)])
+def test_zeros_and_ones_that_may_be_flags_say_how_they_were_read(kind, threshold):
+    y, options = np.arange(100) % 2, {"threshold": threshold, "pos_label": 0}
+    with pytest.warns(UserWarning, match="read as hard labels.*pass y_true == pos_label"):
+        found = metric_intervals(y, y.astype(kind), metrics="recall", **options)
     assert found["estimate"].item() == 1
+
+
+def test_few_mistakes_or_disagreements_warn():
+    nearly = np.where(np.arange(150) < 9, np.roll(Y, 1), Y)
+    with pytest.warns(UserWarning, match="only 9 mistakes"):
+        metric_intervals(Y, nearly, metrics="f1_macro")
+    with pytest.warns(UserWarning, match="only 6 disagreements"):
+        compare_predictions(Y == "cat", Y == "cat", nearly == "cat", metrics="f1")
+
+
+@pytest.mark.filterwarnings("ignore:The class")
+def test_with_many_classes_macro_f1s_interval_is_centred_on_it():
+    y, guess, *_ = Several(3000, (0.01,) * 100).draw(np.random.default_rng(0))
+    found = metric_intervals(y, guess, metrics="f1_macro", n_resamples=500).iloc[0]
+    middle = (found["low"] + found["high"]) / 2
+    assert abs(middle - found["estimate"]) < 0.2 * found["std_error"]

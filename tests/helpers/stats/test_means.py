@@ -110,9 +110,12 @@ def test_every_item_counts_equally_in_unequal_groups():
         (lambda: mean_interval([1.5, 2.5, 3.5]), "only 3 rows"),
         (lambda: mean_interval(A > 3, groups=np.arange(200) % 8), "only 8 groups"),
         (lambda: mean_interval([0.1] * 50), "no width"),
-        (lambda: mean_interval([*A, 100]), "far out on one side"),
+        (lambda: mean_interval([*A, 100]), "pull the mean far to one side"),
         (lambda: compare_means(A, A), "no width"),
-        (lambda: compare_means(*answers(4, 0), groups=np.arange(154) % 77), "far out"),
+        (
+            lambda: compare_means(*answers(4, 0), groups=np.arange(154) % 77),
+            "pull the difference",
+        ),
     ],
 )
 def test_thin_evidence_warns(call, message):

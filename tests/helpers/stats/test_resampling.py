@@ -76,7 +76,7 @@ def test_an_interval_is_the_middle_of_as_many_resamples_as_were_asked_for():
 
     def mean_guess(y, guess):
         seen.append(guess.mean())
-        assert len(guess) == 700 or len(seen) == 2
+        assert len(guess) == 700
         return seen[-1]
 
     y, guess = np.random.default_rng(0).normal(size=(2, 700))

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score
+from sklearn.metrics import accuracy_score, recall_score
 
 import helpers
 from helpers import Payoff, compare_predictions, make_scores, metric_intervals
@@ -62,6 +62,12 @@ def test_a_threshold_on_another_scale_warns(scale, threshold):
     assert caught[0].filename == __file__
 
 
+def test_a_share_on_percentages_warns_when_positives_are_rare_too():
+    y, p = make_scores(5000, auc=0.9, prevalence=0.01)
+    with pytest.warns(UserWarning, match="percentage"):
+        metric_intervals(y, 100 * p, metrics="recall", threshold=0.4)
+
+
 @pytest.mark.parametrize(
     ("scores", "threshold"),
     [(100 * P, 50), (P, 1), (P, np.inf), (20 * P - 1, 0.5), (2 * P, 0.5)],
@@ -85,3 +91,19 @@ def test_a_cost_typed_as_a_gain_warns(use, gains):
 @pytest.mark.parametrize("use", USES.values(), ids=USES)
 def test_a_payoff_of_incomes_in_every_cell_is_no_slip(use):
     assert len(use(Payoff(tp=900, fn=400, tn=1000, fp=950)))
+
+
+def test_a_function_may_break_tied_scores_and_does_so_blind_to_the_labels():
+    def top_half(y, p):
+        return y[np.argsort(p, kind="stable")[200:]].mean()
+
+    found = metric_intervals(
+        Y, np.full(400, 0.3) + (P > 0.9) / 2, metrics=top_half, n_resamples=200
+    )
+    assert found["low"].item() < Y.mean() < found["high"].item() < 0.4
+
+
+def test_a_positive_label_given_twice_is_refused():
+    of_zeros = partial(recall_score, pos_label=0)
+    with pytest.raises(ValueError, match="Give pos_label once"):
+        metric_intervals(Y, 1 * (P > 0.3), metrics=of_zeros, pos_label=0)

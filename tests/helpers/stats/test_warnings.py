@@ -112,3 +112,17 @@ def test_an_interval_in_tiny_units_or_far_from_zero_still_has_a_width(errors):
 def test_a_scarce_class_is_named_whatever_other_metrics_are_asked_for():
     _, warnings = said(metric_intervals, np.arange(120) < 9, P, metrics=["roc_auc", "mae"])
     assert "too few positives" in warnings
+
+
+def test_errors_with_a_long_tail_warn_and_normal_ones_do_not():
+    errors = stats.norm.ppf((np.arange(300) + 0.5) / 300)
+    metric_intervals(errors * 0, errors, metrics=["mae", "rmse"])
+    _, warnings = said(metric_intervals, errors * 0, np.exp(errors), metrics="rmse")
+    assert "A few rows pull rmse far to one side" in warnings
+
+
+def test_a_nearly_perfect_auc_allows_for_a_positive_that_was_not_seen():
+    y, score = np.arange(1000) >= 970, np.arange(1000.0)
+    score[970] = 968.5  # below one negative
+    found = metric_intervals(y, score, metrics="roc_auc").iloc[0]
+    assert found["low"] == pytest.approx(found["estimate"] - 0.5 / 30)

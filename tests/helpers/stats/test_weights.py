@@ -167,3 +167,23 @@ def test_a_few_heavy_rows_warn():
 def test_a_bad_weight_is_refused(function, weight, message):
     with pytest.raises(ValueError, match=message):
         function(pd.Series(Y), P, RIVAL, sample_weight=weight)
+
+
+@pytest.mark.parametrize("metric", ["roc_auc", "recall"])
+def test_thinning_out_low_scores_warns_that_positives_may_hide_there(metric):
+    design = Binary(10_000, 0.02, 0.95, 0.05, audit=0.03)
+    y, p, _, sample = design.draw(np.random.default_rng(0))
+    with pytest.warns(UserWarning, match="positives among the heavy rows"):
+        metric_intervals(y, p, metrics=metric, threshold=0.05, **sample)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(6000) // 10], ids=["rows", "groups"])
+def test_perfect_separation_scores_exactly_1_under_any_weights(groups):
+    y, p = make_scores(6000, auc=0.8, prevalence=0.4)
+    for seed in range(4):
+        weight = np.random.default_rng(seed).random(6000)
+        with pytest.warns(UserWarning, match="perfectly separated|no width"):
+            found = metric_intervals(
+                y, p + y, sample_weight=weight, groups=groups, n_resamples=50
+            )
+        assert (found[["estimate", "high"]] == 1).all(axis=None)
