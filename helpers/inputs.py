@@ -158,7 +158,7 @@ def as_positive(y_true: Array, pos_label: object) -> Array:
         raise ValueError(
             f"y_true has {len(labels):,} labels ({listed(labels)}) and must have two. The "
             "true labels come first, then the predictions. Pass y_true == one_class, or "
-            "ask metric_intervals for accuracy or f1_macro of classes, or mae of amounts."
+            "use metric_intervals with no pos_label: f1_macro for classes, mae for amounts."
         )
     if pos_label is None and set(labels) == {0, 1}:
         pos_label = 1

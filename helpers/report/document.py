@@ -91,8 +91,8 @@ class Report:
         ----------
         figure : bool or path
             True embeds the figure, as some 100,000 characters, and False leaves it out. A
-            path such as ``"out/curves.png"`` saves it as a new file and links to it by
-            name, so save the Markdown in the same folder.
+            path such as ``"curves.png"`` saves it as a new PNG file, in a folder that must
+            exist, and links to it by name. Save the Markdown in the same folder.
         """
         blocks = [b for b in self._blocks if figure or not isinstance(b, Picture)]
         link = ""

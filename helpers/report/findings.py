@@ -1,6 +1,5 @@
 """The faults that a report looks for. Their words are in findings.toml."""
 
-import math
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -62,8 +61,12 @@ def _of_the_scores(evidence: Evidence) -> Iterator[Finding]:
     if evidence.auc.high < 0.5:
         yield _finding("inverted_scores", evidence.auc.estimate)
     if (summary := evidence.calibration).get("fails"):
-        slope = f" The slope is {summary['slope']:.2f}, where 1 is right."
-        yield _finding("miscalibrated", summary, slope * math.isfinite(summary["slope"]))
+        more = f" The slope is {summary['slope']:.2f}, where 1 is right."
+        more = more if np.isfinite(summary["slope"]) else ""
+        too_low = summary["observed_rate"] > 1.5 * summary["mean_predicted"]
+        if too_low and not evidence.sampling.is_weighted:
+            more += kinds()["miscalibrated"]["if_too_low"]
+        yield _finding("miscalibrated", summary, more)
     if evidence.profits is not None and evidence.profits["profit"].idxmax() == 0:
         yield _finding("no_threshold_pays", "test")
     elif evidence.search is not None and evidence.threshold == np.inf:

@@ -1,5 +1,6 @@
 """A report's results for each subgroup of the rows."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 from typing import Any, cast
@@ -7,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from helpers.inputs import Array, unwrapped
+from helpers.inputs import Array, unwrapped, warn
 from helpers.report.evidence import Evidence, Range
 from helpers.stats.formulas import reach
 from helpers.stats.sampling import FEW_EVENTS
@@ -63,7 +64,10 @@ def _row(evidence: Evidence, name: str, rows: Array) -> dict[str, Any]:
     row = {"Segment": name, "Rows": rows.sum(), "Positives": classes[1].sum()}
     row["AUC"] = Range()
     if min(negatives.n_units, positives.n_units) >= FEW_EVENTS:
-        row["AUC"] = evidence.measure(evidence.score, "roc_auc", among=rows)["roc_auc"]
+        with warnings.catch_warnings(record=True) as caught:
+            (row["AUC"],) = evidence.measure(evidence.score, "roc_auc", among=rows).values()
+        for warning in caught:
+            warn(f"For the AUC of the segment {name}: {warning.message}")
     if flags is not None:
         row["Flagged"] = evidence.rate(flags, rows)
         row[ERRORS[0]] = evidence.share(flags[classes[0]], negatives)

@@ -136,7 +136,7 @@ def details(evidence: Evidence, tables: dict[str, Table]) -> Iterator[Block]:
     if flags is not None:
         counts = [np.bincount(~flags[rows], minlength=2) for rows in (y, ~y)]
         table = pd.DataFrame(counts, ["positive", "negative"], ["Flagged", "Not flagged"])
-        yield table.map("{:,}".format).reset_index(names="Label")
+        yield table.map("{:,}".format).reset_index(names="Rows seen")
     yield picture(evidence)
     yield from _calibration(evidence)
     for column, rows in tables.items():
@@ -165,9 +165,9 @@ def _calibration(evidence: Evidence) -> Iterator[Block]:
             " The slope is {slope:.2f} ({slope_low:.2f} to {slope_high:.2f}), where under "
             "1 means over-confident. The level is {level:z.2f} ({level_low:z.2f} to "
             "{level_high:z.2f}), where under 0 means that the probabilities are too high. "
-            "Together they are {no}further from 1 and 0 than chance explains."
+            "Taken together, the two are {no}within chance of their ideal values, 1 and 0."
         )
-    yield Paragraph(text.format(no="" if summary["bent"] else "no ", **summary))
+    yield Paragraph(text.format(no="not " if summary["bent"] else "", **summary))
 
 
 def notes(cautions: Iterable[Warning | str]) -> Iterator[Block]:

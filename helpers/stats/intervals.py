@@ -60,8 +60,8 @@ def metric_intervals(
         plenty of events, and otherwise the percentile bootstrap. That is smoothed, to allow
         for rows not seen, if a cell of the confusion matrix has under ten rows.
     pos_label : optional
-        The positive class. Needed unless the labels are 0 and 1, or booleans. Scores must
-        be higher for it, and hard labels predict it where they equal it.
+        The positive one of two classes. Needed unless they are 0 and 1, or booleans. Scores
+        must be higher for it, and hard labels predict it where they equal it.
     sample_weight : array-like, optional
         How many rows of the population each row stands for: 50 for each negative, if you
         kept one in 50. Only their ratios matter, since the uncertainty comes from the rows

@@ -25,8 +25,8 @@ def mean_interval(
         number, such as a rating or a forecast's error, which gets the t interval.
     groups : array-like, optional
         Each item's group, such as its question, its passage or a block of time. The luck
-        is then that of drawing whole groups. Every item still counts equally in the mean:
-        for every group to count equally, pass the groups' means.
+        is then that of drawing whole groups, and Wilson's interval is "adjusted" to match.
+        Every item still counts equally: for every group to, pass the groups' means.
     confidence_level : float
         How often the interval should hold the true mean.
 

@@ -390,3 +390,10 @@ def test_hard_labels_from_a_file_point_at_the_positive_class(report, tmp_path, h
 def test_a_threshold_that_must_flag_everybody_has_no_uncertain_gain(report):
     result = report(Y, P, payoff=Payoff(tp=700))
     assert result.verdict == "flag_everybody" and "could be from" not in words(result)
+
+
+def test_forgotten_weights_are_named_as_a_possible_cause(report):
+    kept = (Y == 1) | (np.arange(4000) % 5 == 0)
+    (finding,) = report(Y[kept], P[kept], payoff=OFFER).findings
+    assert "If you kept only some of the negatives" in finding.evidence
+    assert "If you kept" not in words(report(Y, np.sqrt(P), payoff=OFFER))

@@ -96,3 +96,9 @@ def test_a_dict_of_segments_in_another_order_is_refused(report):
 def test_rows_that_weigh_nothing_leave_their_segment(report):
     result = report(Y, P, segments=HALVES, sample_weight=HALVES == "few")
     assert list(table(result)) == ["few"] and table(result)["few"][0] == "1,000"
+
+
+def test_a_note_on_one_segment_names_it(report):
+    small = np.where(Y.cumsum() <= 15, "early", "late")
+    note = "For the AUC of the segment early: There are too few positives (only 15)"
+    assert note in words(report(Y, P, segments=small))

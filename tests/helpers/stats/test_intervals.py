@@ -60,7 +60,8 @@ def test_nine_right_out_of_nine_still_has_a_standard_error():
 
 def test_a_few_rows_that_stand_out_from_a_high_level_are_still_few():
     y, errors = np.zeros(1000), np.where(np.arange(1000) < 5, 51, 50)
-    found = metric_intervals(y, errors, metrics="mae", n_resamples=200)
+    with pytest.warns(UserWarning, match="A few rows pull mae"):
+        found = metric_intervals(y, errors, metrics="mae", n_resamples=200)
     assert found["method"].item() == "bootstrap"
 
 
