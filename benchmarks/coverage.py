@@ -147,18 +147,15 @@ def of_calibration(n_sets, design, stretch=1):
         found = helpers.calibration_summary(
             *given.columns.values(), **sample, random_state=rng
         )
-        options = {"confidence_level": 0.95, "random_state": rng}
-        return pd.Series(
-            {
-                "slope": found["slope_low"] <= 1 / stretch <= found["slope_high"],
-                "level": found["level_low"] <= 0 <= found["level_high"],
-                "floor is quiet": found["miscalibration"] <= found["noise_floor"],
-                "test is quiet": not found["p_value"] < 0.05,
-                "report is quiet": not Evidence(given, None, {}, options).calibration[
-                    "fails"
-                ],
-            }
-        )
+        evidence = Evidence(given, None, {"confidence_level": 0.95, "random_state": rng})
+        held = {
+            "slope": found["slope_low"] <= 1 / stretch <= found["slope_high"],
+            "level": found["level_low"] <= 0 <= found["level_high"],
+            "floor is quiet": found["miscalibration"] <= found["noise_floor"],
+            "test is quiet": not found["p_value"] < 0.05,
+            "report is quiet": not evidence.calibration["fails"],
+        }
+        return pd.Series(held).drop([] if stretch == 1 else "level")  # which is then not 0
 
     return outcomes(n_sets, measure)
 

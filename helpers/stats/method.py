@@ -65,8 +65,8 @@ class Evaluation:
             found = found or self._from_resamples(a, lead, resampled.pop(0), smooth)
             if found.method not in (*EXACT, "none"):
                 self._warn_if_thin(scores, columns)
-            if not rival and self.method == "auto":
-                found = a.widened(found)
+            if self.method == "auto":
+                found = a.widened(found, bool(rival))
             least, most = np.subtract(a.limits, a.limits[::-1] if rival else 0)
             values = {"estimate": lead, "a": a.estimate, "b": scores[-1].estimate}
             values |= {"difference": lead, "baseline": float(a.baseline())}

@@ -18,6 +18,7 @@ from helpers.stats.formulas import Interval, reach
 from helpers.stats.given import Given
 from helpers.stats.payoff import check_payoff
 from helpers.stats.resampling import totals, weighted_mean
+from helpers.stats.sampling import ROUGH
 
 Tally = Any  # whatever a metric's `tally` gives to its `compute`
 
@@ -68,8 +69,8 @@ class Metric:
         """A value for each row, whose mean moves as the score does if the rows are many."""
         raise NotImplementedError
 
-    def widened(self, interval: Interval) -> Interval:
-        """One model's interval, allowing for rows that the sample may have missed."""
+    def widened(self, interval: Interval, paired: bool) -> Interval:
+        """The interval, allowing for rows that the sample may have missed."""
         return interval
 
     def class_shares(self) -> Array:
@@ -168,10 +169,11 @@ class RocAuc(RankMetric, name="roc_auc"):
         lead = self.estimate - rival.estimate
         return formulas.student(lead, std_error, level)._replace(method="paired DeLong")
 
-    def widened(self, interval: Interval) -> Interval:
+    def widened(self, interval: Interval, paired: bool) -> Interval:
         # Near 1, one more row that is ranked by chance outweighs the noise that was seen.
         fewest = min(self.sampling.among(each).n_units for each in (self.y, ~self.y))
-        return interval._replace(low=min(interval.low, self.estimate - 0.5 / fewest))
+        low = min(interval.low, self.estimate - 0.5 / fewest)
+        return interval if paired else interval._replace(low=low)
 
 
 class AveragePrecision(RankMetric, name="average_precision"):
@@ -201,7 +203,7 @@ class AveragePrecision(RankMetric, name="average_precision"):
             std_error = max(std_error, self.sampling.std_error(self.influence()))
         return self.logit_interval(std_error, level, "logit")
 
-    def widened(self, interval: Interval) -> Interval:
+    def widened(self, interval: Interval, paired: bool) -> Interval:
         # Down-sampling flatters AP, since it tends to drop the highest negatives.
         y, weight = self.y, self.sampling.weight
         excess = self.sampling.is_weighted and weight[~y].mean() - weight[y].mean()
@@ -209,7 +211,9 @@ class AveragePrecision(RankMetric, name="average_precision"):
             return interval
         worse = ranking.precisions(y, self.prediction, weight, excess)[0]
         share = self.mean_of_positives(worse) / self.estimate
-        return interval._replace(low=interval.low * share)
+        if paired and share < 0.9:
+            warn(f"One more heavy negative could cut {self.name} by a tenth, {ROUGH}")
+        return interval if paired else interval._replace(low=interval.low * share)
 
 
 # On probabilities

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
-from scipy.special import expit, logit
+from scipy.special import logit
 
+from benchmarks.coverage import of_calibration
+from benchmarks.designs import Binary
 from helpers import (
     Payoff,
     calibration_summary,
@@ -355,11 +357,9 @@ def test_amounts_are_sent_to_the_function_that_takes_them(report):
     assert "metrics=" not in str(caught.value)
 
 
-def test_a_stretch_that_the_floor_often_misses_is_nearly_always_found(report):
-    rng = np.random.default_rng(0)
-    sets = [make_scores(750, auc=0.8, prevalence=0.14, random_state=rng) for _ in range(30)]
-    found = ["miscalibrated" in codes(report(y, expit(logit(p) / 0.75))) for y, p in sets]
-    assert np.mean(found) > 0.85
+def test_a_stretch_that_the_floor_often_misses_is_nearly_always_found():
+    quiet = of_calibration(30, Binary(750), stretch=1 / 0.75)["held"]
+    assert quiet["report is quiet"] < 0.15 < quiet["floor is quiet"]
 
 
 def test_large_groups_do_not_hide_halved_probabilities(report):

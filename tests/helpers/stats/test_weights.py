@@ -187,3 +187,9 @@ def test_perfect_separation_scores_exactly_1_under_any_weights(groups):
                 y, p + y, sample_weight=weight, groups=groups, n_resamples=50
             )
         assert (found[["estimate", "high"]] == 1).all(axis=None)
+
+
+def test_comparing_ap_on_a_few_heavy_negatives_warns():
+    y, a, b, sample = Binary(1000, **FRAUD).draw(np.random.default_rng(0))
+    with pytest.warns(UserWarning, match="One more heavy negative"):
+        compare_predictions(y, a, b, n_resamples=50, **sample)
