@@ -127,6 +127,9 @@ def brier_parts(
     repeats = range(max(200, math.ceil(10 / (1 - level))))
     floor = np.quantile([with_new_labels() for _ in repeats], level, method="higher")
     if sampling.groups is not None:  # whose labels are no separate coin tosses
+        if sampling.is_weighted:  # when signs alone understate the heavy rows' noise
+            by_row = Sampling(sampling.weight).std_error(y - proba) or np.inf
+            floor *= max(sampling.std_error(y - proba) / by_row, 1) ** 2
         flipped = np.quantile([with_new_signs(sampling.groups) for _ in repeats], level)
         floor = max(floor, flipped * (reach(level, sampling.worth(y)) / reach(level)) ** 2)
     brier, rate = sampling.mean((y - proba) ** 2), sampling.mean(y)

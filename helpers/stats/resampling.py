@@ -68,9 +68,9 @@ class Resampler:
 
     def wobbles(self, columns: list[Array]) -> Array:
         """How far each resample moves each column's mean, from the groups' totals alone."""
-        rng, n_groups = np.random.default_rng(self.seed), self.sampling.n_units
+        rng, n = np.random.default_rng(self.seed), self.sampling.n_units
         parts = np.column_stack([*map(self.sampling.by_unit, [np.ones(1), *columns])])
-        sums = self._in_blocks(lambda size: _copies(n_groups, size, rng) @ parts, n_groups)
+        sums = self._in_blocks(lambda size: _copies(n, size, rng) @ parts, n)
         return np.asarray(sums[:, 1:] / sums[:, :1] - parts[:, 1:].sum(axis=0))
 
     def _in_blocks(self, resample: Draw, width: int) -> Array:

@@ -65,7 +65,8 @@ class Sampling:
     def worth(self, positive: Array | None = None) -> float:
         """How many equal units these are worth. A class that sits in a few makes it few."""
         if positive is not None:
-            return min(self.among(rows).worth() for rows in (positive, ~positive))
+            classes = np.flatnonzero(positive), np.flatnonzero(~positive)
+            return min(self.among(rows).worth() for rows in classes)
         return max(float(1 / np.sum(self.by_unit(1) ** 2)), 2)
 
     def warn_if_scarce(self, positive: Array | None = None) -> None:
