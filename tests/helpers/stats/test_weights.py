@@ -49,6 +49,7 @@ def test_every_weighted_estimate_is_scikit_learns(sample, seed):
 
 
 @pytest.mark.parametrize("weight", WEIGHTS.values(), ids=WEIGHTS)
+@pytest.mark.filterwarnings("ignore:One more heavy negative")
 def test_neither_the_weights_scale_nor_the_rows_order_matters(function, weight):
     found = function(Y, P, RIVAL, sample_weight=weight)
     for scale, rows in [(100, ...), (1e-6, ...), (1, slice(None, None, -1))]:
