@@ -26,7 +26,7 @@ def mean_interval(
     groups : array-like, optional
         Each item's group, such as its question, its passage or a block of time. The luck
         is then that of drawing whole groups, and Wilson's interval is "adjusted" to match.
-        Every item still counts equally: for every group to, pass the groups' means.
+        Every item still counts equally. To count groups equally, pass their means.
     confidence_level : float
         How often the interval should hold the true mean.
 
