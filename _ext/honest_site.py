@@ -1,5 +1,6 @@
 """The few things that the book's site needs and its theme does not do."""
 
+import gc
 from typing import Any
 
 from sphinx.application import Sphinx
@@ -18,5 +19,7 @@ def drop_thebe(
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
+    # Every page's tree lives to the end, so looking for garbage often only slows the build.
+    gc.set_threshold(50_000)
     app.connect("html-page-context", drop_thebe, priority=900)
     return {"parallel_read_safe": True}

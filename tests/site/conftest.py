@@ -6,6 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.site.visiting import watched_tab
 from tools.build.browser import chromium
 from tools.build.site import build
 from tools.notebooks import ROOT
@@ -56,22 +57,12 @@ def browser():
 @pytest.fixture(scope="module")
 def tab(browser, address):
     """One for a whole file, because a page loads twice as fast when the theme is cached."""
-    tab = browser.new_page(base_url=address)
-    tab.trouble = []
-
-    def note(request):
-        if not request.url.startswith(address):
-            tab.trouble.append(f"asked for {request.url}")
-
-    tab.on("request", note)
-    tab.on("pageerror", lambda error: tab.trouble.append(f"threw {error}"))
-    tab.on("console", lambda line: line.type == "error" and tab.trouble.append(line.text))
-    return tab
+    return watched_tab(browser, address)
 
 
 @pytest.fixture
 def page(tab):
-    """A laptop's window. page.trouble lists errors, and requests that left the site."""
+    """A laptop's window, with no trouble yet."""
     tab.set_viewport_size({"width": 1280, "height": 800})
     tab.trouble.clear()
     yield tab

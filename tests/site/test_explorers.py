@@ -22,7 +22,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers import COLORS, Plot, explore
-from tests.site.visiting import PHONE, visit
+from tests.site.visiting import PHONE, visit, watched_tab
 from tests.suite import of_chapter
 from tools.notebooks import CHAPTERS, ROOT, code_cells, read
 
@@ -301,18 +301,33 @@ def faults(shown, truth):
             yield f"{shown['labels']} draws a point in the wrong place"
 
 
+@pytest.fixture(scope="module")
+def phone(browser, address):
+    return watched_tab(browser, address, viewport=PHONE, has_touch=True)
+
+
 @each_explorer
-def test_every_state_shows_what_python_computes(page, truth):
-    explorer = find(page, truth)
+def test_every_state_shows_what_python_computes_and_it_works_on_a_phone(phone, truth):
+    phone.trouble.clear()
+    explorer = find(phone, truth)
+    expect(explorer.get_by_text("This is a still")).to_be_hidden()
     states = explorer.evaluate(TOUR)
     for slider in explorer.get_by_role("slider").all():
         for key, stop in [("Home", "0"), ("ArrowRight", "1")]:
             slider.press(key)
             expect(slider).to_have_value(stop)
             assert explorer.evaluate(READ) in states
+        slider.tap(position={"x": 3, "y": 16})
+        expect(slider).to_have_value("0")
+        assert explorer.evaluate(READ) in states
+    assert explorer.evaluate("(root) => root.scrollWidth <= root.clientWidth")
+    heights = explorer.locator("text").evaluate_all(
+        "(ticks) => ticks.map((tick) => tick.getBoundingClientRect().height)"
+    )
+    assert min(heights) >= 12
     assert [
         fault for shown in states for fault in faults(shown, truth)
-    ] + page.trouble == []
+    ] + phone.trouble == []
     assert len({tuple(shown["labels"]) for shown in states}) == len(states)
     assert len(states) == 6 if truth is folds else len(states) > 10
 
@@ -416,11 +431,6 @@ def without_javascript(browser, address):
     return browser.new_page(java_script_enabled=False, base_url=address)
 
 
-@pytest.fixture(scope="module")
-def phone(browser, address):
-    return browser.new_page(viewport=PHONE, has_touch=True, base_url=address)
-
-
 @each_explorer
 def test_the_first_state_is_whole_without_javascript(without_javascript, truth):
     chapter, position = HOMES[truth]
@@ -433,18 +443,3 @@ def test_the_first_state_is_whole_without_javascript(without_javascript, truth):
     expect(explorer.locator("img:visible")).to_have_count(0)  # the stills are for Jupyter
     expect(explorer.get_by_role("slider").first).to_be_disabled()
     assert list(faults(explorer.evaluate(READ), truth)) == []
-
-
-@each_explorer
-def test_it_fits_a_phone_and_answers_a_tap(phone, truth):
-    explorer = find(phone, truth)
-    expect(explorer.get_by_text("This is a still")).to_be_hidden()
-    for slider in explorer.get_by_role("slider").all():
-        slider.tap(position={"x": 3, "y": 16})
-        expect(slider).to_have_value("0")
-    assert list(faults(explorer.evaluate(READ), truth)) == []
-    assert explorer.evaluate("(root) => root.scrollWidth <= root.clientWidth")
-    heights = explorer.locator("text").evaluate_all(
-        "(ticks) => ticks.map((tick) => tick.getBoundingClientRect().height)"
-    )
-    assert min(heights) >= 12

@@ -30,6 +30,21 @@ RUN_AXE = """async (options) => {
 expect.set_options(timeout=30_000)
 
 
+def watched_tab(browser, address, **device):
+    """tab.trouble lists errors, and requests that left the site."""
+    tab = browser.new_page(base_url=address, **device)
+    tab.trouble = []
+
+    def note(request):
+        if not request.url.startswith(address):
+            tab.trouble.append(f"asked for {request.url}")
+
+    tab.on("request", note)
+    tab.on("pageerror", lambda error: tab.trouble.append(f"threw {error}"))
+    tab.on("console", lambda line: line.type == "error" and tab.trouble.append(line.text))
+    return tab
+
+
 def visit(page, path):
     page.emulate_media(color_scheme="light", reduced_motion="reduce")
     page.goto(path)
