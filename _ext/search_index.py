@@ -49,6 +49,41 @@ MORE_NAMES = {
     "Type I error": ["type 1 error"],
     "Type II error": ["type 2 error"],
 }
+# Everyday words that stand in for each other, at a discount.
+ALIKE = [
+    "accuracy score performance result metric",
+    "good great high excellent fine",
+    "bad poor low terrible awful",
+    "better higher above beats outperforms improved",
+    "worse lower below underperforms",
+    "fall fell drop decrease decline degrade decay collapse",
+    "rise increase raise boost improve",
+    "change vary different fluctuate unstable",
+    "production deploy deployment launch live online",
+    "monitor watch track",
+    "alarm alert",
+    "rows samples examples observations records cases instances",
+    "feature column variable predictor",
+    "label target outcome",
+    "customer user patient subject person",
+    "people human rater annotator",
+    "choose pick select decide",
+    "calculate compute measure",
+    "evaluate assess validate",
+    "read interpret understand",
+    "find detect spot identify",
+    "fix repair solve mend",
+    "prevent avoid",
+    "small tiny few little",
+    "big large huge",
+    "scale scaler standardise normalise",
+    "rare minority imbalanced",
+    "LLM chatbot GPT ChatGPT",
+    "perfect 100 99",
+    "half 0.5",
+    "scikit sklearn",
+    "validation val dev",
+]
 
 
 class Section(TypedDict):
@@ -158,7 +193,7 @@ def terms(glossary: Tag, page: str) -> list[Term]:
 
 def index_of(pages: dict[str, str]) -> dict[str, Any]:
     """From each page's address and HTML."""
-    index: dict[str, Any] = {"pages": [], "terms": []}
+    index: dict[str, Any] = {"pages": [], "terms": [], "alike": ALIKE}
     for page, html in pages.items():
         article, name = read_article(html), Path(page).stem
         if name == "glossary":

@@ -31,7 +31,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const query = box.value.trim();
     const { results, unknown, isWanted } = search(query);
     list.replaceChildren(...results.map((result) => item(result, isWanted)));
-    const found = results.length === 1 ? "One page" : `The best ${results.length} pages`;
+    const found = results.length === 1 ? "One result" : `The best ${results.length} results`;
     const ignored = unknown.length ? ` No match for: ${unknown.join(", ")}.` : "";
     if (!query) status.textContent = "";
     else if (results.length) status.textContent = `${found} for “${query}”.${ignored}`;

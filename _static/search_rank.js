@@ -8,16 +8,20 @@ const SEARCH_WEIGHTS = {
   length: 0.3, // BM25's b
   pair: 0.4, // two words side by side, against one word
   otherName: 0.7, // the book's name for what was typed
+  alike: 0.5, // an everyday word that means much the same
   namePart: 0.3, // the roc of roc_auc_score
   taught: 0.4, // the glossary sends the reader to this section
   page: 0.3, // the share of its page's next sections that the best one gains
   reference: 0.8, // a reference page, against a chapter
   exercise: 0.7, // a section that asks, against one that explains
+  asked: 1, // a short answer gains up to this, as its question has more of the query
+  answer: 0.5, // and is shown if it scores this share of the best result
 };
 
-const SEARCH_FILLERS = `about am an any between can could did do does explain from get has have
-  how i its me my need please s should so t tell than them use using versus vs want we were what
-  when where which who why would you your`.split(/\s+/);
+const SEARCH_FILLERS = `about actually am an any between can could did do does doesn don explain
+  from get getting has have how i isn its just me my need ok please python really s should so
+  something still t tell than them use using versus vs want we were what when where which who why
+  would you your`.split(/\s+/);
 
 // Needs Stemmer and stopwords from Sphinx's language_data.js.
 function bookSearch(index, weights = SEARCH_WEIGHTS) {
@@ -27,7 +31,13 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
   const remembered = (work, known = new Map()) => (key) =>
     known.get(key) ?? known.set(key, work(key)).get(key);
 
-  const words = (text) => text.normalize("NFKC").toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [];
+  // A/B is one word, and so is 0.5.
+  const words = (text) =>
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\ba\/([ab])\b/g, "a$1")
+      .match(/\d+\.\d+|[\p{L}\p{N}_]+/gu) ?? [];
   const american = (word) =>
     word
       .replace(/(?<=...[iy])s(?=(e|ed|es|ers?|ing|ations?)$)/, "z")
@@ -44,11 +54,13 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
 
   const sections = index.pages.flatMap((page) => {
     const [opening] = page;
+    const isAnswer = (entry) => entry !== opening && opening.address.endsWith("how_do_i.html");
     const isChapter = /\/\d\d_/.test(opening.address);
     // Of "1. Overfitting and baselines: is my model any good?", the two nouns.
     const topic = opening.heading.replace(/^\d+\. |:.*/g, "");
     const topics = topic.split(/, | and /).map((part) => keywords(part).join(""));
-    return page.map((entry) => {
+    // Between the answers are bare headings, which only group them.
+    return page.filter((entry) => entry.prose.length || !isAnswer(entry)).map((entry) => {
       let length = 0;
       const fields = [
         [entry.heading, weights.heading],
@@ -61,7 +73,7 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         return { weight, listed: `<${[...keys, ...pairs(keys)].join("><")}>` };
       });
       const ownTopics = entry === opening ? topics : [];
-      return { ...entry, opening, topics: ownTopics, isChapter, fields, length };
+      return { ...entry, opening, topics: ownTopics, isChapter, isAnswer: isAnswer(entry), fields, length };
     });
   });
   const meanLength = sum(sections.map(({ length }) => length)) / sections.length;
@@ -71,6 +83,15 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
   for (const term of index.terms)
     for (const key of new Set(term.names.map((name) => nameKey(words(name)))))
       termsByName.set(key, [...(termsByName.get(key) ?? []), term]);
+
+  const alike = new Map();
+  for (const group of index.alike.map(keywords))
+    for (const key of group) alike.set(key, [...(alike.get(key) ?? []), ...group]);
+
+  const standIns = (key) => [
+    [key, 1],
+    ...(alike.get(key) ?? []).map((other) => [other, weights.alike]),
+  ];
 
   // The sections that hold a key, with its weighted count. Counting on demand starts faster.
   const counts = remembered((key) => {
@@ -98,11 +119,25 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
       }
   }
 
-  // A word that the book lacks may be half typed, or a name with underscores.
+  // With one letter missing, added, wrong, or swapped with the next.
+  function isOneSlipFrom(word, other) {
+    let at = 0;
+    while (at < word.length && word[at] === other[at]) at++;
+    const [mine, its] = [word.slice(at), other.slice(at)];
+    const mended = [its[0] + mine, mine.slice(1), its[0] + mine.slice(1)];
+    return at > 0 && [...mended, mine[1] + mine[0] + mine.slice(2)].includes(its);
+  }
+
+  // A word that the book lacks may be half typed, misspelt, or a name with underscores.
   function nearest(word) {
-    if (counts(stem(word)).length || termsByName.has(stem(word))) return [word];
+    const key = stem(word);
+    if (counts(key).length || termsByName.has(key) || alike.has(key)) return [word];
     const whole = word.length > 2 && bookWords.find((other) => other.startsWith(word));
-    return whole ? [whole] : word.split("_").filter(Boolean);
+    if (whole) return [whole];
+    // A short word is one slip from too many others.
+    const meant = word.length > 5 ? bookWords.filter((other) => isOneSlipFrom(word, other)) : [];
+    meant.sort((a, b) => rarity(stem(a)) - rarity(stem(b)));
+    return meant.length ? [meant[0]] : word.split("_").filter(Boolean);
   }
 
   function understand(query) {
@@ -123,25 +158,54 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
     }
     const known = (word) =>
       fillers.has(word) ||
+      alike.has(stem(word)) ||
       counts(stem(word)).length ||
       named.some(({ name }) => name.includes(word));
     return { typed, keys, named, wanted, unknown: typed.filter((word) => !known(word)) };
   }
 
+  // From 0 to 1: how much of the query is in the heading, times how much of that is in the query.
+  function shared(keys, named, { heading }) {
+    const inHeading = keywords(heading);
+    const inBoth = new Set();
+    const match = (mine, its) => {
+      if (its.length && its.every((key) => inHeading.includes(key)))
+        for (const key of [...mine, ...its]) inBoth.add(key);
+    };
+    for (const key of keys) for (const [other] of standIns(key)) match([key], [other]);
+    for (const { term, name } of named)
+      for (const other of term.names) match(keywords(name.join(" ")), keywords(other));
+    const share = (some) =>
+      sum(some.filter((key) => inBoth.has(key)).map(rarity)) / sum(some.map(rarity)) || 0;
+    return share(keys) * share(inHeading);
+  }
+
   function score({ typed, keys, named, wanted }) {
     const scores = new Map();
     const add = (section, amount) => scores.set(section, (scores.get(section) ?? 0) + amount);
-    for (const [key, weight] of wanted)
-      for (const [section, count] of counts(key)) {
-        const size = 1 - weights.length + (weights.length * section.length) / meanLength;
-        add(section, (weight * rarity(key) * count) / (count + weights.saturation * size));
+    for (const [key, weight] of wanted) {
+      // A section is paid once for a word: for itself, or for its best stand-in.
+      const gains = new Map();
+      for (const [other, share] of standIns(key)) {
+        const worth = weight * share * Math.min(rarity(key), rarity(other));
+        for (const [section, count] of counts(other)) {
+          const size = 1 - weights.length + (weights.length * section.length) / meanLength;
+          const gain = (worth * count) / (count + weights.saturation * size);
+          gains.set(section, Math.max(gains.get(section) ?? 0, gain));
+        }
       }
+      for (const [section, gain] of gains) add(section, gain);
+    }
     for (const { term, name } of named)
       for (const section of sections)
         if (term.taught_at.includes(section.address))
           add(section, weights.taught * rarity(keywords(name.join(" ")).join("")));
+    // A few words alone name a topic, which its chapter teaches best.
     for (const [section, amount] of scores)
-      if (!section.isChapter) scores.set(section, amount * weights.reference);
+      if (section.isAnswer && typed.length > 3) {
+        const gain = weights.asked * shared(keys, named, section);
+        scores.set(section, amount * (weights.reference + gain));
+      } else if (!section.isChapter) scores.set(section, amount * weights.reference);
       else if (/#(check-yourself|try-it)$/.test(section.address))
         scores.set(section, amount * weights.exercise);
 
@@ -177,16 +241,19 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         if (worth > best.worth) best = { worth, text: sentences.slice(from).join(" ") };
       });
     }
-    if (best.text.length <= 320) return best.text;
+    if (best.text.length <= 320 || section.isAnswer) return best.text;
     return best.text.slice(0, 280).replace(/\W* \S*$/, " …");
   }
 
-  // Returns one result for each page, best first, and the words that the book lacks.
+  // Returns the results and the words that the book lacks. A page is one result, and so is a
+  // short answer. The best comes first, then the closest answers, and then the other pages.
   return function search(query) {
     const asked = understand(query.slice(0, 300));
     const pages = new Map();
-    for (const [section, amount] of [...score(asked)].sort((a, b) => b[1] - a[1]))
-      pages.set(section.opening, [...(pages.get(section.opening) ?? []), { section, amount }]);
+    for (const [section, amount] of [...score(asked)].sort((a, b) => b[1] - a[1])) {
+      const page = section.isAnswer ? section : section.opening;
+      pages.set(page, [...(pages.get(page) ?? []), { section, amount }]);
+    }
     const results = [...pages.values()].map(([first, ...rest]) => {
       const next = rest.slice(0, 2);
       const support = sum(next.map(({ amount }) => amount / 2));
@@ -195,12 +262,19 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         others: next
           .map(({ section }) => section)
           .filter(({ opening, address }) => address !== opening.address),
-        excerpt: excerpt(first.section, asked.wanted),
         amount: first.amount + (first.section.isChapter ? weights.page * support : 0),
       };
     });
+    const [best, ...rest] = results.sort((a, b) => b.amount - a.amount);
+    const answers = rest.filter(({ section }) => section.isAnswer).slice(0, 3);
+    const close = answers.filter(({ amount }) => amount >= weights.answer * best.amount);
+    const later = rest.filter(
+      (result) => !close.includes(result) && (!result.section.isAnswer || result === answers[0]),
+    );
     return {
-      results: results.sort((a, b) => b.amount - a.amount).slice(0, 10),
+      results: (best ? [best, ...close, ...later] : [])
+        .slice(0, 10)
+        .map((result) => ({ ...result, excerpt: excerpt(result.section, asked.wanted) })),
       unknown: [...new Set(asked.unknown)],
       isWanted: (word) => keywords(word).some((key) => asked.wanted.has(key)),
     };

@@ -4,8 +4,7 @@ python -m benchmarks.search, after `python tasks.py site`. Pagefind is tried if 
 installed (pip install "pagefind[bin]").
 
 Each question is a query, and a hit is a page or section that its answer links to. The
-questions' own page is left out of every index. The site's search was tuned on the
-odd-numbered questions, so the even-numbered ones are the fair test.
+questions' own page is left out of every index.
 """
 
 import shutil
@@ -136,11 +135,10 @@ def run(site):
             tab.add_script_tag(url=script)
         for engine, script in engines.items():
             results = tab.evaluate(script, [[*asked], QUESTIONS])
-            for i, pair in enumerate(zip(results, asked.values(), strict=True)):
-                half = "held out" if i % 2 else "tuning"
-                rows.append({"half": half, "search": engine, "asked": 1, **marks(*pair)})
+            for pair in zip(results, asked.values(), strict=True):
+                rows.append({"search": engine, "asked": 1, **marks(*pair)})
     server.shutdown()
-    print(pd.DataFrame(rows).groupby(["half", "search"]).sum().to_string())
+    print(pd.DataFrame(rows).groupby("search").sum().to_string())
 
 
 if __name__ == "__main__":

@@ -33,6 +33,15 @@ FIRST = {
     "Should I remove duplicate rows?": "how_do_i.html#should-i-remove-duplicate-rows",
     "how to tell if one model is significantly better than another": "#is-one-model.+",
     "validation accuracy higher than training accuracy why": "#why-is-my-validation.+",
+    "precison": "07_classification_metrics.html",
+    "calibartion": "12_calibration.html",
+    "callibration": "12_calibration.html",
+    "data leekage": "05_leakage.html",
+    "great test score but terrible in production": "#my-model-was-good-in-offline.+",
+    "getting 100% accuracy, is something wrong": "#why-is-my-score-too-good.+",
+    "ab test sample size calculation": "#how-do-i-size-and-analyse-an-a-b-test",
+    "my auc is below 0.5": "#why-is-my-auc-below-one-half.+",
+    "Target is multiclass but average='binary'. Please choose": "#target-is-multiclass.+",
     "hey, how do I draw a reliability diagram in zxqv?": "12_calibration.html#",
 }
 
@@ -66,6 +75,15 @@ def test_a_long_answer_is_quoted_from_its_start(page):
     page.goto("search.html?q=apply SMOTE before or after the split")
     answer = page.locator("#search-results > li", has_text="I oversampled, or used SMOTE")
     expect(answer.locator(".search-excerpt")).to_contain_text("Rows made from a validation")
+
+
+@pytest.mark.cross_reference
+def test_close_answers_follow_the_best_result_each_in_full(page):
+    page.goto("search.html?q=precision vs recall in simple words")
+    first, second = page.locator("#search-results > li").all()[:2]
+    expect(first.locator(".search-page")).to_contain_text("7. ")
+    expect(second.locator("h2")).to_contain_text("Precision vs recall")
+    expect(second.locator(".search-excerpt")).to_contain_text("trades one for the other")
 
 
 def test_each_extra_name_belongs_to_a_term_of_the_glossary(index):
