@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, Tag
@@ -53,7 +53,7 @@ MORE_NAMES = {
 ALIKE = [
     "accuracy score performance result metric",
     "good great high excellent fine",
-    "bad poor low terrible awful",
+    "bad poor low terrible awful worse",
     "better higher above beats outperforms improved",
     "worse lower below underperforms",
     "fall fell drop decrease decline degrade decay collapse",
@@ -91,6 +91,7 @@ class Section(TypedDict):
     heading: str
     prose: list[str]
     unquoted: str
+    answered_at: NotRequired[list[str]]  # where a short answer sends its reader
 
 
 class Term(TypedDict):
@@ -147,6 +148,9 @@ def sections(article: Tag, page: str) -> list[Section]:
                 unquoted=" ".join(dict.fromkeys(re.findall(r"[A-Za-z]\w+", code))),
             )
         )
+        if Path(page).stem == "how_do_i" and title.name == "h3":
+            links = part.select("a[href]")
+            found[-1]["answered_at"] = [urljoin(page, str(link["href"])) for link in links]
     return found[::-1]
 
 

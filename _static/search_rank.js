@@ -2,11 +2,12 @@
 // required. benchmarks/search.py measures the effect of any change to these numbers.
 const SEARCH_WEIGHTS = {
   heading: 4, // a word counts this many times in a heading,
-  title: 1, // in the title of the section's page,
+  title: 1, // in the title of the section's page or group,
   unquoted: 0.5, // and in code or a folded answer
   saturation: 1.2, // BM25's k1
   length: 0.3, // BM25's b
   pair: 0.4, // two words side by side, against one word
+  term: 1.5, // a word that is a glossary term, against an everyday one
   otherName: 0.7, // the book's name for what was typed
   alike: 0.5, // an everyday word that means much the same
   namePart: 0.3, // the roc of roc_auc_score
@@ -15,7 +16,8 @@ const SEARCH_WEIGHTS = {
   reference: 0.8, // a reference page, against a chapter
   exercise: 0.7, // a section that asks, against one that explains
   asked: 1, // a short answer gains up to this, as its question has more of the query
-  answer: 0.5, // and is shown if it scores this share of the best result
+  linked: 0.3, // and up to this, as a section that it links to scores
+  close: 0.5, // it follows the best result if it has this share of its score
 };
 
 const SEARCH_FILLERS = `about actually am an any between can could did do does doesn don explain
@@ -54,17 +56,22 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
 
   const sections = index.pages.flatMap((page) => {
     const [opening] = page;
-    const isAnswer = (entry) => entry !== opening && opening.address.endsWith("how_do_i.html");
+    const hasAnswers = page.some((entry) => entry.answered_at);
     const isChapter = /\/\d\d_/.test(opening.address);
     // Of "1. Overfitting and baselines: is my model any good?", the two nouns.
     const topic = opening.heading.replace(/^\d+\. |:.*/g, "");
     const topics = topic.split(/, | and /).map((part) => keywords(part).join(""));
-    // Between the answers are bare headings, which only group them.
-    return page.filter((entry) => entry.prose.length || !isAnswer(entry)).map((entry) => {
+    let title = isChapter ? topic : "";
+    return page.flatMap((entry) => {
+      // A bare heading between the answers is the title of those that follow.
+      if (hasAnswers && !entry.prose.length) {
+        title = entry.heading;
+        return [];
+      }
       let length = 0;
       const fields = [
         [entry.heading, weights.heading],
-        [isChapter ? topic : "", weights.title],
+        [title, weights.title],
         [entry.prose.join(" "), 1],
         [entry.unquoted, weights.unquoted],
       ].map(([text, weight]) => {
@@ -73,7 +80,7 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         return { weight, listed: `<${[...keys, ...pairs(keys)].join("><")}>` };
       });
       const ownTopics = entry === opening ? topics : [];
-      return { ...entry, opening, topics: ownTopics, isChapter, isAnswer: isAnswer(entry), fields, length };
+      return { ...entry, opening, topics: ownTopics, isChapter, fields, length };
     });
   });
   const meanLength = sum(sections.map(({ length }) => length)) / sections.length;
@@ -152,7 +159,8 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
     };
     want(keys, 1);
     for (const word of typed) want(keywords(word.replaceAll("_", " ")), weights.namePart);
-    for (const { term } of named) {
+    for (const { term, name } of named) {
+      if (name.length === 1) want(keywords(name[0]), weights.term);
       const own = keywords(term.names[0]);
       want(own, weights.otherName / own.length);
     }
@@ -202,12 +210,17 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
           add(section, weights.taught * rarity(keywords(name.join(" ")).join("")));
     // A few words alone name a topic, which its chapter teaches best.
     for (const [section, amount] of scores)
-      if (section.isAnswer && typed.length > 3) {
+      if (section.answered_at && typed.length > 3) {
         const gain = weights.asked * shared(keys, named, section);
         scores.set(section, amount * (weights.reference + gain));
       } else if (!section.isChapter) scores.set(section, amount * weights.reference);
       else if (/#(check-yourself|try-it)$/.test(section.address))
         scores.set(section, amount * weights.exercise);
+    const byAddress = new Map([...scores].map(([{ address }, amount]) => [address, amount]));
+    for (const [section, amount] of scores) {
+      const linked = section.answered_at?.map((address) => byAddress.get(address) ?? 0) ?? [];
+      add(section, weights.linked * Math.min(amount, Math.max(0, ...linked)));
+    }
 
     // A query that is no more than a heading, a chapter's topic or a term goes to it.
     const best = Math.max(0, ...scores.values());
@@ -241,7 +254,7 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         if (worth > best.worth) best = { worth, text: sentences.slice(from).join(" ") };
       });
     }
-    if (best.text.length <= 320 || section.isAnswer) return best.text;
+    if (best.text.length <= 320 || section.answered_at) return best.text;
     return best.text.slice(0, 280).replace(/\W* \S*$/, " …");
   }
 
@@ -251,7 +264,7 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
     const asked = understand(query.slice(0, 300));
     const pages = new Map();
     for (const [section, amount] of [...score(asked)].sort((a, b) => b[1] - a[1])) {
-      const page = section.isAnswer ? section : section.opening;
+      const page = section.answered_at ? section : section.opening;
       pages.set(page, [...(pages.get(page) ?? []), { section, amount }]);
     }
     const results = [...pages.values()].map(([first, ...rest]) => {
@@ -266,10 +279,11 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
       };
     });
     const [best, ...rest] = results.sort((a, b) => b.amount - a.amount);
-    const answers = rest.filter(({ section }) => section.isAnswer).slice(0, 3);
-    const close = answers.filter(({ amount }) => amount >= weights.answer * best.amount);
-    const later = rest.filter(
-      (result) => !close.includes(result) && (!result.section.isAnswer || result === answers[0]),
+    const answers = rest.filter(({ section }) => section.answered_at).slice(0, 3);
+    const room = best?.section.answered_at ? 2 : 3; // so that a chapter stays in view
+    const close = answers.slice(0, room).filter((one) => one.amount >= weights.close * best.amount);
+    const later = rest.filter((result) =>
+      answers.includes(result) ? !close.includes(result) : !result.section.answered_at,
     );
     return {
       results: (best ? [best, ...close, ...later] : [])

@@ -78,12 +78,19 @@ def test_a_long_answer_is_quoted_from_its_start(page):
 
 
 @pytest.mark.cross_reference
-def test_close_answers_follow_the_best_result_each_in_full(page):
-    page.goto("search.html?q=precision vs recall in simple words")
+def test_a_section_is_followed_by_the_answer_that_links_to_it_in_full(page):
+    page.goto("search.html?q=MAPE when actual values are zero")
     first, second = page.locator("#search-results > li").all()[:2]
-    expect(first.locator(".search-page")).to_contain_text("7. ")
-    expect(second.locator("h2")).to_contain_text("Precision vs recall")
-    expect(second.locator(".search-excerpt")).to_contain_text("trades one for the other")
+    expect(first.locator("h2")).to_have_text("MAPE gives the error as a fraction")
+    expect(second.locator("h2")).to_contain_text("Why is my MAPE huge")
+    expect(second.locator(".search-excerpt")).to_contain_text("so use RMSE. See MAPE.")
+
+
+@pytest.mark.cross_reference
+def test_short_answers_leave_room_for_a_chapter(page):
+    page.goto("search.html?q=how many folds should I use for cross validation")
+    fourth = page.locator("#search-results h2 a").nth(3)
+    expect(fourth).to_have_attribute("href", re.compile("03_cross_validation"))
 
 
 def test_each_extra_name_belongs_to_a_term_of_the_glossary(index):
