@@ -81,6 +81,9 @@ ALIKE = [
     "LLM chatbot GPT ChatGPT",
     "perfect 100 99",
     "half 0.5",
+    "several multiple many",
+    "manager executive stakeholder boss",
+    "mislabelled mislabeled",
     "scikit sklearn",
     "validation val dev",
 ]
@@ -135,8 +138,10 @@ def sections(article: Tag, page: str) -> list[Section]:
         title = part.extract().select("h1, h2, h3, h4, h5, h6, .sig-name", limit=1)[0]
         anchor = part.get("id") or part.select("dt")[0]["id"]
         code = " ".join(block.extract().get_text() for block in part.find_all(UNQUOTED))
+        is_answer = Path(page).stem == "how_do_i" and title.name == "h3"
         for inline in part.find_all("code"):
-            if EXPRESSION.search(inline.get_text()):
+            # A short answer is quoted whole, and its code may be the point of it.
+            if not is_answer and EXPRESSION.search(inline.get_text()):
                 code += f" {inline.get_text()}"
                 inline.replace_with("…")
         blocks = part.select("p:not(tr p, .rubric), tbody tr")
@@ -148,7 +153,7 @@ def sections(article: Tag, page: str) -> list[Section]:
                 unquoted=" ".join(dict.fromkeys(re.findall(r"[A-Za-z]\w+", code))),
             )
         )
-        if Path(page).stem == "how_do_i" and title.name == "h3":
+        if is_answer:
             links = part.select("a[href]")
             found[-1]["answered_at"] = [urljoin(page, str(link["href"])) for link in links]
     return found[::-1]

@@ -22,8 +22,12 @@ document.addEventListener("DOMContentLoaded", () => {
     if (section.address !== section.opening.address)
       parts.push(element("p", { className: "search-page" }, section.opening.heading));
     if (excerpt) parts.push(element("p", { className: "search-excerpt" }, ...marked));
-    if (others.length)
-      parts.push(element("ul", {}, ...others.map((other) => element("li", {}, link(other)))));
+    // An answer's links lead to other pages, where "Recipe" alone would say nothing.
+    const more = others.map((other) => {
+      const chapter = other.opening !== section.opening && other.opening.heading.match(/^\d+/);
+      return element("li", {}, link(other), chapter ? ` (chapter ${chapter})` : "");
+    });
+    if (more.length) parts.push(element("ul", {}, ...more));
     return element("li", {}, ...parts);
   }
 

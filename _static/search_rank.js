@@ -83,6 +83,9 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
       return { ...entry, opening, topics: ownTopics, isChapter, fields, length };
     });
   });
+  const byAddress = new Map(sections.map((section) => [section.address, section]));
+  const linkedFrom = ({ answered_at = [] }) =>
+    [...new Set(answered_at)].flatMap((address) => byAddress.get(address) ?? []);
   const meanLength = sum(sections.map(({ length }) => length)) / sections.length;
   const bookWords = [...stems.keys()].sort((a, b) => a.length - b.length);
 
@@ -216,9 +219,8 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
       } else if (!section.isChapter) scores.set(section, amount * weights.reference);
       else if (/#(check-yourself|try-it)$/.test(section.address))
         scores.set(section, amount * weights.exercise);
-    const byAddress = new Map([...scores].map(([{ address }, amount]) => [address, amount]));
     for (const [section, amount] of scores) {
-      const linked = section.answered_at?.map((address) => byAddress.get(address) ?? 0) ?? [];
+      const linked = linkedFrom(section).map((other) => scores.get(other) ?? 0);
       add(section, weights.linked * Math.min(amount, Math.max(0, ...linked)));
     }
 
@@ -274,7 +276,8 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
         section: first.section,
         others: next
           .map(({ section }) => section)
-          .filter(({ opening, address }) => address !== opening.address),
+          .filter(({ opening, address }) => address !== opening.address)
+          .concat(linkedFrom(first.section)),
         amount: first.amount + (first.section.isChapter ? weights.page * support : 0),
       };
     });

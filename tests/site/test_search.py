@@ -84,6 +84,14 @@ def test_a_section_is_followed_by_the_answer_that_links_to_it_in_full(page):
     expect(first.locator("h2")).to_have_text("MAPE gives the error as a fraction")
     expect(second.locator("h2")).to_contain_text("Why is my MAPE huge")
     expect(second.locator(".search-excerpt")).to_contain_text("so use RMSE. See MAPE.")
+    expect(second.locator("li")).to_contain_text(["Which metric to use (chapter 6)"])
+
+
+@pytest.mark.cross_reference
+def test_a_short_answer_keeps_its_code(page):
+    page.goto("search.html?q=multiple rows per patient how to split")
+    excerpt = page.locator(".search-excerpt").first
+    expect(excerpt).to_contain_text("next(GroupKFold(5).split(X, y, groups))")
 
 
 @pytest.mark.cross_reference
