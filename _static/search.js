@@ -25,7 +25,8 @@ document.addEventListener("DOMContentLoaded", () => {
     // An answer's links lead to other pages, where "Recipe" alone would say nothing.
     const more = others.map((other) => {
       const chapter = other.opening !== section.opening && other.opening.heading.match(/^\d+/);
-      return element("li", {}, link(other), chapter ? ` (chapter ${chapter})` : "");
+      const heading = other.heading + (chapter ? ` (chapter ${chapter})` : "");
+      return element("li", {}, link({ ...other, heading }));
     });
     if (more.length) parts.push(element("ul", {}, ...more));
     return element("li", {}, ...parts);

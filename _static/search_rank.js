@@ -242,7 +242,8 @@ function bookSearch(index, weights = SEARCH_WEIGHTS) {
     const inHeading = keywords(section.heading);
     const isEntry = !section.isChapter && section.prose.length === 1;
     let best = { worth: -1, text: "" };
-    for (const paragraph of section.prose) {
+    // A myth, quoted without its correction, could be taken for advice.
+    for (const paragraph of section.prose.filter((text) => !text.startsWith("Myth."))) {
       const sentences = paragraph.split(/(?<=\D[.?!]|\d\d[.?!]) (?=[^a-z])/);
       sentences.forEach((sentence, i) => {
         // A label or a table's row is quoted only for what the heading does not say.

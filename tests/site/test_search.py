@@ -101,6 +101,14 @@ def test_short_answers_leave_room_for_a_chapter(page):
     expect(fourth).to_have_attribute("href", re.compile("03_cross_validation"))
 
 
+@pytest.mark.cross_reference
+def test_a_myth_is_found_and_never_quoted(page):
+    page.goto("search.html?q=Boosted trees are always over-confident")
+    found = page.locator("#search-results > li", has_text="Each kind of model has its")
+    expect(found.first).to_be_visible()
+    expect(page.locator(".search-excerpt", has_text="Myth.")).to_have_count(0)
+
+
 def test_each_extra_name_belongs_to_a_term_of_the_glossary(index):
     assert MORE_NAMES.keys() - {term["names"][0] for term in index["terms"]} == set()
 
