@@ -140,8 +140,9 @@ def sections(article: Tag, page: str) -> list[Section]:
         code = " ".join(block.extract().get_text() for block in part.find_all(UNQUOTED))
         is_answer = Path(page).stem == "how_do_i" and title.name == "h3"
         for inline in part.find_all("code"):
-            # A short answer is quoted whole, and its code may be the point of it.
-            if not is_answer and EXPRESSION.search(inline.get_text()):
+            if is_answer:  # it is quoted whole, and its code may be the point of it
+                inline.replace_with(f"`{inline.get_text()}`")
+            elif EXPRESSION.search(inline.get_text()):
                 code += f" {inline.get_text()}"
                 inline.replace_with("…")
         blocks = part.select("p:not(tr p, .rubric), tbody tr")

@@ -15,9 +15,10 @@ document.addEventListener("DOMContentLoaded", () => {
   const link = ({ address, heading }) => element("a", { href: address }, heading);
 
   function item({ section, others, excerpt }, isWanted) {
-    const marked = excerpt
-      .split(/([\p{L}\p{N}_]+)/u)
-      .map((piece) => (isWanted(piece) ? element("mark", {}, piece) : piece));
+    const marked = excerpt.split(/(`[^`]+`|[\p{L}\p{N}_]+)/u).map((piece) => {
+      if (/^`.+`$/.test(piece)) return element("code", {}, piece.slice(1, -1));
+      return isWanted(piece) ? element("mark", {}, piece) : piece;
+    });
     const parts = [element("h2", {}, link(section))];
     if (section.address !== section.opening.address)
       parts.push(element("p", { className: "search-page" }, section.opening.heading));

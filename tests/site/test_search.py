@@ -90,8 +90,8 @@ def test_a_section_is_followed_by_the_answer_that_links_to_it_in_full(page):
 @pytest.mark.cross_reference
 def test_a_short_answer_keeps_its_code(page):
     page.goto("search.html?q=multiple rows per patient how to split")
-    excerpt = page.locator(".search-excerpt").first
-    expect(excerpt).to_contain_text("next(GroupKFold(5).split(X, y, groups))")
+    code = page.locator(".search-excerpt").first.locator("code")
+    expect(code).to_contain_text(["next(GroupKFold(5).split(X, y, groups))"])
 
 
 @pytest.mark.cross_reference
