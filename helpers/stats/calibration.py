@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.optimize import isotonic_regression, minimize
 from scipy.special import expit, fdtrc, logit
@@ -13,6 +14,8 @@ from helpers.inputs import Array, RandomState
 from helpers.stats.formulas import reach
 from helpers.stats.given import Given
 from helpers.stats.sampling import Sampling
+
+POOLS_AT_ONCE = 15_000  # in a block of simulated samples, which then stays in the cache
 
 
 def calibration_summary(
@@ -104,28 +107,26 @@ def brier_parts(
     values, pool = np.unique(proba, return_inverse=True)
     sizes, errors = np.bincount(pool, sampling.weight), sampling.weight * (y - proba)
 
-    def miscalibration(errors: Array, sizes: Array) -> float:
-        moves = isotonic_regression(values + errors / sizes, weights=sizes).x - values
-        return max(float(moves @ (2 * errors - sizes * moves) / sizes.sum()), 0)
-
     # To simulate a pool, we give it as many equal rows as its weights are worth.
     if_positive, ratio = _either_way(y, proba, sampling)
     total, rng = np.bincount(pool, if_positive), np.random.default_rng(random_state)
     counts = np.rint(total**2 / np.bincount(pool, if_positive**2)).astype(int)
     chances = (values * ratio / (1 + values * (ratio - 1))).clip(0, 1)  # among rows seen
 
-    def with_new_labels() -> float:
-        hits = rng.binomial(counts, chances) / counts
+    def with_new_labels(n_samples: int) -> Array:
+        hits = _shares_of_hits(counts, chances, n_samples, rng)
         drawn = total * (hits + (1 - hits) * ratio)
-        return miscalibration(total * hits - drawn * values, drawn)
+        return _miscalibration(values, total * hits - drawn * values, drawn)
 
-    def with_new_signs(groups: Array) -> float:
+    def with_new_signs(groups: Array) -> Array:
         signs = rng.choice([-1.0, 1.0], groups.max() + 1).take(groups)
-        return miscalibration(np.bincount(pool, errors * signs), sizes)
+        return _miscalibration(values, np.bincount(pool, errors * signs), sizes)
 
     # Enough simulations for ten to land above the floor.
     repeats = range(max(200, math.ceil(10 / (1 - level))))
-    floor = np.quantile([with_new_labels() for _ in repeats], level, method="higher")
+    block = math.ceil(POOLS_AT_ONCE / max(len(values), 100))
+    simulated = [with_new_labels(len(repeats[at : at + block])) for at in repeats[::block]]
+    floor = np.quantile(np.concatenate(simulated), level, method="higher")
     if sampling.groups is not None:  # whose labels are no separate coin tosses
         if sampling.is_weighted:  # when signs alone understate the heavy rows' noise
             by_row = Sampling(sampling.weight).std_error(y - proba) or np.inf
@@ -133,7 +134,7 @@ def brier_parts(
         flipped = np.quantile([with_new_signs(sampling.groups) for _ in repeats], level)
         floor = max(floor, flipped * (reach(level, sampling.worth(y)) / reach(level)) ** 2)
     brier, rate = sampling.mean((y - proba) ** 2), sampling.mean(y)
-    found = miscalibration(np.bincount(pool, errors), sizes)
+    (found,) = _miscalibration(values, np.bincount(pool, errors), sizes)
     return {
         "brier": brier,
         "miscalibration": found,
@@ -144,6 +145,27 @@ def brier_parts(
         "mean_predicted": sampling.mean(proba),
         "observed_rate": rate,
     }
+
+
+def _miscalibration(values: Array, errors: Array, sizes: Array) -> Array:
+    """Of each sample, from a row of its pools' total errors and a row of their sizes."""
+    errors, sizes = np.atleast_2d(errors, sizes)
+    # Lifted clear of the one before, each sample gets its own fit from a single call.
+    lifted = values + 4 * np.arange(len(errors))[:, np.newaxis]
+    fit = isotonic_regression((lifted + errors / sizes).ravel(), weights=sizes.ravel())
+    moves = fit.x.reshape(lifted.shape) - lifted
+    removed = np.vecdot(moves, 2 * errors - sizes * moves) / sizes.sum(axis=1)
+    return np.asarray(removed.clip(min=0))
+
+
+def _shares_of_hits(counts: Array, chances: Array, n_samples: int, rng: Generator) -> Array:
+    """A row for each sample: the share of each pool's rows that come up positive."""
+    shape = n_samples, len(counts)
+    if counts.max() > 1 or not chances.all():
+        return np.asarray(rng.binomial(counts, chances, shape) / counts)
+    # Usually each pool is one row, and then this draws the same, ten times faster.
+    is_upset = rng.random(shape) > np.maximum(chances, 1 - chances)
+    return np.asarray(is_upset != (chances > 0.5), dtype=float)
 
 
 def _either_way(y: Array, proba: Array, sampling: Sampling) -> tuple[Array, float]:

@@ -139,3 +139,17 @@ def test_groups_raise_the_floor_only_as_far_as_their_rows_are_related():
     assert (
         halved["miscalibration"] > 2 * halved["noise_floor"] and halved["p_value"] < 0.001
     )
+
+
+@pytest.mark.parametrize("decimals", [1, 3, 12])  # down to one row for each probability
+def test_the_floor_is_that_of_samples_drawn_and_recalibrated_one_by_one(decimals):
+    y, proba = make_scores(400, auc=0.8, prevalence=0.4)
+    proba = proba.round(decimals)
+    values, counts = np.unique(proba, return_counts=True)
+    rng, removed = np.random.default_rng(7), []
+    for _ in range(200):
+        shares = rng.binomial(counts, values) / counts
+        mended = IsotonicRegression().fit_transform(values, shares, sample_weight=counts)
+        removed.append(counts @ ((shares - values) ** 2 - (shares - mended) ** 2) / 400)
+    floor = calibration_summary(y, proba, random_state=7)["noise_floor"]
+    assert floor == pytest.approx(np.quantile(removed, 0.95, method="higher"), abs=1e-12)
