@@ -19,6 +19,11 @@ class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
+    def end_headers(self):
+        # Otherwise a browser asks again for each file of a site that was only just built.
+        self.send_header("Cache-Control", "max-age=3600")
+        super().end_headers()
+
 
 def find_browser():
     if path := chromium():

@@ -112,7 +112,7 @@ def test_marked_questions_have_no_barriers(page):
 def test_without_the_script_it_is_a_list_and_a_folded_answer(site):
     name = f"chapters/{SAMPLE.stem}"
     question = warm_ups(SAMPLE)[0]
-    for text in (pdf.read_page(site, name), pdf.article(site, name, [name])):
+    for text in (pdf.read_page(site, name, "article"), pdf.article(site, name, [name])):
         plain = text.select_one(".warm-up")
         assert [item.text for item in plain.select("ul > li")] == [
             f"{letter}. {option.text}"

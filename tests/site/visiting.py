@@ -19,11 +19,12 @@ UNFOLD = """document.querySelectorAll(".bd-article details")
   .forEach((folded) => (folded.open = true))"""
 # What axe finds serious or critical, with the first place for each.
 RUN_AXE = """async (options) => {
+  const mild = axe._audit.rules.filter((rule) => /minor|moderate/.test(rule.impact));
+  const rules = Object.fromEntries(mild.map((rule) => [rule.id, {enabled: false}]));
   // With preload, axe itself asks for style sheets at the wrong address.
-  const always = {resultTypes: ["violations"], preload: false};
+  const always = {resultTypes: ["violations"], preload: false, rules};
   const found = await axe.run({...always, ...options});
   return found.violations
-    .filter((fault) => ["serious", "critical"].includes(fault.impact))
     .map((fault) => `axe: ${fault.id} at ${fault.nodes[0].html.slice(0, 150)}`);
 }"""
 
@@ -45,11 +46,16 @@ def watched_tab(browser, address, **device):
     return tab
 
 
+def wait_for_theme(page, theme):
+    # Not expect(), which describes the whole page each time that it looks too soon.
+    page.wait_for_function(f"document.documentElement.dataset.theme === '{theme}'")
+
+
 def visit(page, path):
     page.emulate_media(color_scheme="light", reduced_motion="reduce")
     page.goto(path)
     page.evaluate("window.MathJax?.startup?.promise")
-    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    wait_for_theme(page, "light")
 
 
 def faults_in_every_view(page, *, article=True):
@@ -59,7 +65,7 @@ def faults_in_every_view(page, *, article=True):
     faults = []
     for scheme, rules in [("dark", COLOUR_RULES), ("light", EVERY_RULE)]:
         page.emulate_media(color_scheme=scheme)
-        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        wait_for_theme(page, scheme)
         # Unfolded code fades in, and so do new colours. Neither is judged half-way.
         page.evaluate("document.getAnimations().forEach((change) => change.cancel())")
         found = page.evaluate(PAGE_FAULTS) if article else []

@@ -5,6 +5,7 @@ import shutil
 
 # On macOS and Windows, a browser is not put on PATH.
 PROGRAMS = (
+    "chromium-headless-shell",  # Chromium without its toolbars, which are slow to draw
     "chromium",
     "chromium-browser",
     "google-chrome",

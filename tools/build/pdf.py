@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from bs4 import BeautifulSoup, Tag
+from bs4.filter import SoupStrainer
 from playwright.sync_api import Browser, sync_playwright
 from pypdf import PdfReader, PdfWriter
 from pypdf.generic import IndirectObject
@@ -40,13 +41,14 @@ def anchor(page: str, fragment: str = "") -> str:
     return f"{page.replace('/', '-')}--{plain}"
 
 
-def read_page(site: Path, page: str) -> BeautifulSoup:
-    return BeautifulSoup((site / f"{page}.html").read_bytes(), "html.parser")
+def read_page(site: Path, page: str, part: str) -> BeautifulSoup:
+    html = (site / f"{page}.html").read_bytes()
+    return BeautifulSoup(html, "html.parser", parse_only=SoupStrainer(part))
 
 
 def article(site: Path, page: str, pages: list[str]) -> Tag:
     """A page's text, unfolded, with its links pointing into the joined book."""
-    text = read_page(site, page).select("article.bd-article")[0]
+    text = read_page(site, page, "article").select("article.bd-article")[0]
     for furniture in text.select(".headerlink, .notebook-download, details.hide > summary"):
         furniture.decompose()
     links = text.select("a[href]")
@@ -90,7 +92,7 @@ def print_book(
     articles = {page: article(site, page, pages) for page in pages}
     titles = {page: text.select("h1")[0].text for page, text in articles.items()}
     # The front page has a formula, so its head loads MathJax as well as the styles.
-    head = read_page(site, front).select("head")[0]
+    head = read_page(site, front, "head").select("head")[0]
     assets = head.select(
         "link[rel=stylesheet], script[src*=mathjax i], script:-soup-contains(MathJax)"
     )
