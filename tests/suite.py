@@ -15,8 +15,10 @@ from tools.checks.prose import unsupported_numbers
 from tools.notebooks import CHAPTERS, RunFailed
 
 OTHER_SEED = 1  # always the same, so that luck never fails a change
-# The stored run has just drawn every figure, and nobody sees the other seed's.
-NO_PICTURES = "get_ipython().display_formatter.formatters['image/png'].enabled = False"
+# The stored run has just drawn every figure, and had every argument's type checked.
+NOT_AGAIN = """import sklearn
+sklearn.set_config(skip_parameter_validation=True)
+get_ipython().display_formatter.formatters["image/png"].enabled = False"""
 # Started first, so that the end of the run is small pieces which share out evenly.
 LONGEST_GROUPS = ["site", "tests/coursework/test_grading.py"]
 
@@ -56,7 +58,7 @@ class Claims(InTheKernel):
     """Comes last, because it empties the kernel."""
 
     def runtest(self):
-        run(NO_PICTURES, self.parent.kernel.kc)
+        run(NOT_AGAIN, self.parent.kernel.kc)
         if fault := claims.failure(self.path, OTHER_SEED, self.parent.kernel.kc):
             raise RunFailed(fault)
 

@@ -132,6 +132,7 @@ def execute(notebook: NotebookNode, *, record_timing: bool = False) -> NotebookN
         record_timing=record_timing,
         coalesce_streams=True,
         force_raise_errors=True,
+        shutdown_kernel="immediate",
         extra_arguments=["--log-level=ERROR"],
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -7,6 +7,7 @@ it the `python3` kernel. Only Linux forks safely, so elsewhere it is the usual P
 import contextlib
 import json
 import os
+import shlex
 import socket
 import subprocess
 import sys
@@ -42,6 +43,25 @@ def _serving(folder):
         server.kill()
 
 
+def _put_first(variable, folder):
+    folders = [str(folder), os.environ.get(variable)]
+    os.environ[variable] = os.pathsep.join(filter(None, folders))
+
+
+def _leave_out_the_iri_parser(folder):
+    """jsonschema loads it if it can, which takes seconds. No notebook needs it."""
+    (folder / "rfc3987_syntax.py").write_text("raise ImportError", encoding="utf-8")
+    _put_first("PYTHONPATH", folder)
+
+
+def _warm_alembic(folder):
+    """nbgrader runs this command for each new gradebook, and it imports all of nbgrader."""
+    command = folder / "alembic"
+    command.write_text(f'#!/bin/sh\nexec {shlex.join(python("alembic"))} "$@"\n', "utf-8")
+    command.chmod(0o700)
+    _put_first("PATH", folder)
+
+
 def pytest_configure(config):
     if FOLDER in os.environ:  # a worker, or a run that a test has started
         return
@@ -51,8 +71,10 @@ def pytest_configure(config):
     stack.enter_context(
         patch.dict(os.environ, {FOLDER: str(folder), "JUPYTER_PATH": str(folder)})
     )
+    _leave_out_the_iri_parser(folder)
     if FORKS:
         stack.enter_context(_serving(folder))
+        _warm_alembic(folder)
     command = [*python("ipykernel_launcher"), "-f", "{connection_file}"]
     kernel = {"argv": command, "display_name": "Python 3", "language": "python"}
     (spec := folder / "kernels" / "python3").mkdir(parents=True)

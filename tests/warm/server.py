@@ -16,6 +16,7 @@ import numpy as np
 
 # Never `helpers`, nor what looks for a notebook or changes a library as it is imported.
 LIBRARIES = [
+    "ipykernel.debugger",
     "ipykernel.kernelapp",
     "matplotlib.pyplot",
     "nbgrader.apps.nbgraderapp",
